@@ -10,7 +10,7 @@ import pytest
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from tracemark import load_suite, run_case
-from tracemark.trace import comparable
+from tracemark.protocol.trace import comparable
 
 SUITES = sorted(Path(__file__).parent.glob("*.suite.yaml"))
 MAX_LINE = 400

@@ -6,11 +6,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tracemark.cache import run_step
+from tracemark._support.cache import run_step
+from tracemark._support.conda import ensure_conda
+from tracemark._support.files import write_atomic
 from tracemark.cells.compiled import PACKAGED_WASM
-from tracemark.conda import ensure_conda
 from tracemark.errors import InputError
-from tracemark.files import write_whole
 
 CRATE = Path(__file__).resolve().parent
 TARGET = "wasm32-unknown-unknown"
@@ -35,7 +35,7 @@ def compile_wasm() -> bytes:
 
 
 def build() -> None:
-    write_whole(PACKAGED_WASM, compile_wasm())
+    write_atomic(PACKAGED_WASM, compile_wasm())
 
 
 def check() -> None:

@@ -13,9 +13,9 @@ from time import perf_counter
 from typing import NamedTuple
 
 import tracemark
-from tracemark.documents import dump_yaml
-from tracemark.trace import dump_trace
-from tracemark.values import JsonObject
+from tracemark._support.documents import dump_yaml
+from tracemark._support.values import JsonObject
+from tracemark.protocol.trace import dump_trace
 
 ROOT = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent

@@ -9,19 +9,19 @@ from functools import cache
 from pathlib import Path
 
 from tracemark import __version__
+from tracemark._support.settings import Settings
+from tracemark._support.values import printable
 from tracemark.backends.base import BackendFault
 from tracemark.backends.registry import open_backend
-from tracemark.backends.settings import Settings
 from tracemark.errors import InputError
-from tracemark.explore.suite_file import suite_text
 from tracemark.judge.diff import diff_traces
 from tracemark.judge.known import NO_REASON, CaseKey, KnownFailures, Observed, load_known
+from tracemark.protocol.jobs import BackendInfo
 from tracemark.report.results import MAX_STORED_EVENTS, BackendRecord, CaseRecord, Results, Shard
 from tracemark.runner import Result, run_case
 from tracemark.suite.case import Case
 from tracemark.suite.clauses import packaged_clauses
-from tracemark.suite.job import BackendInfo
-from tracemark.values import printable
+from tracemark.suite.writer import suite_text
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ from tracemark.backends.registry import open_backend
 from tracemark.judge.expectations import judge
 from tracemark.judge.explain import explain_failure
 from tracemark.judge.mismatch import Mismatch
+from tracemark.protocol.jobs import Outcome
+from tracemark.protocol.trace import Event
 from tracemark.suite.case import Case
-from tracemark.suite.job import Outcome
-from tracemark.suite.script import EndlessRunError, Playbook, Script
-from tracemark.trace import Event
+from tracemark.suite.script import EndlessRunError, Script, ScriptPlayer
 
 Verdict: TypeAlias = Literal[
     "pass", "fail", "known", "unexpected-pass", "unsupported", "crash", "timeout", "protocol-error"
@@ -26,7 +26,7 @@ class Result:
     case: Case
     verdict: Verdict
     # Holds what the harness saw: `calls`, `requests` and `events`.
-    script: Script
+    script: ScriptPlayer
     outcome: Outcome | None = None
     mismatches: Sequence[Mismatch] = ()
     # Why the case is unsupported, or why the backend gave no outcome.
@@ -68,11 +68,11 @@ def run_case(case: Case, backend: Backend | str = _REFERENCE) -> Result:
     try:
         plan = case.plan_for(backend.start())
         if isinstance(plan, str):
-            return Result(case, "unsupported", Script(Playbook()), reason=plan)
-        script = Script(plan.playbook)
+            return Result(case, "unsupported", ScriptPlayer(Script()), reason=plan)
+        script = ScriptPlayer(plan.script)
         outcome = backend.run(plan.job, script)
     except (Unsupported, BackendFault, EndlessRunError) as error:
-        return _without_outcome(case, script or Script(Playbook()), error)
+        return _without_outcome(case, script or ScriptPlayer(Script()), error)
     mismatches = judge(plan, outcome, script)
     return Result(case, "fail" if mismatches else "pass", script, outcome, mismatches)
 
@@ -90,7 +90,7 @@ def run_and_close(case: Case, backend: Backend) -> Result:
     return _without_outcome(case, result.script, late) if late else result
 
 
-def _without_outcome(case: Case, script: Script, error: Exception) -> Result:
+def _without_outcome(case: Case, script: ScriptPlayer, error: Exception) -> Result:
     verdict: Verdict = "unsupported"
     if isinstance(error, BackendFault):
         verdict = error.verdict

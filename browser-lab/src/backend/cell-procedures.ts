@@ -1,7 +1,7 @@
 // What `backends/browser/cells.py` calls to drive cell VMs in the page.
 
 import { CellInstance } from "./cell-vm.ts";
-import type { Link, Parcel, Procedure } from "./link.ts";
+import type { Link, Payload, Procedure } from "./link.ts";
 
 /** Fuel is text, since it has 64 bits. */
 interface Order {
@@ -9,7 +9,7 @@ interface Order {
   fuel: string;
 }
 
-type Action = (instance: CellInstance, bytes: Uint8Array, order: Order) => Promise<Parcel>;
+type Action = (instance: CellInstance, bytes: Uint8Array, order: Order) => Promise<Payload>;
 
 export function cellProcedures(link: Link): Record<string, Procedure> {
   let module: WebAssembly.Module;

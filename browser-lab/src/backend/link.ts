@@ -4,12 +4,12 @@
 
 import type { Transport } from "../protocol.ts";
 
-export interface Parcel<Value = unknown> {
+export interface Payload<Value = unknown> {
   value?: Value;
   bytes?: Uint8Array;
 }
 
-export type Procedure = (value: never, bytes: Uint8Array) => Promise<Parcel>;
+export type Procedure = (value: never, bytes: Uint8Array) => Promise<Payload>;
 
 interface Header {
   call?: string;
@@ -26,7 +26,7 @@ export class Link implements Transport {
   /** What the harness may call. */
   procedures: Record<string, Procedure> = {};
   readonly lines: AsyncIterable<string>;
-  private readonly waiting = new Map<number | undefined, (result: Required<Parcel>) => void>();
+  private readonly waiting = new Map<number | undefined, (result: Required<Payload>) => void>();
   private calls = 0;
 
   static async open(url: string): Promise<Link> {
@@ -52,7 +52,7 @@ export class Link implements Transport {
     this.socket.send(line);
   }
 
-  call<Result>(name: string, { value, bytes }: Parcel): Promise<Required<Parcel<Result>>> {
+  call<Result>(name: string, { value, bytes }: Payload): Promise<Required<Payload<Result>>> {
     const id = this.calls++;
     this.post({ call: name, id, value }, bytes);
     return new Promise((resolve) => this.waiting.set(id, resolve as never));

@@ -17,12 +17,12 @@ from time import perf_counter
 from pydantic_monty import Monty, MontySession
 from workload import FUNCTIONS, ORDERS, Host, Program, load_programs
 
-from tracemark import cache
+from tracemark._support import cache
+from tracemark._support.npm import node_program
+from tracemark._support.values import Json, equal, show
 from tracemark.cells import CellVM
 from tracemark.cells.compiled import PACKAGED_WASM
 from tracemark.errors import InputError
-from tracemark.npm import node_program
-from tracemark.values import Json, equal, show
 
 NODE_PACKAGES = ["quickjs-emscripten@0.32.0", "esbuild@0.28.2"]
 FUEL = 10**9

@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from tracemark.values import Json
+from tracemark._support.values import Json
 
 _random = random.Random(7)
 _WORDS = ["".join(_random.choices("etaoinshrdlucm", k=_random.randint(2, 11))) for _ in range(400)]

@@ -14,9 +14,9 @@ from mutants import Mutant, mutants_of
 from trial import SURVIVED, Trials
 
 from tracemark import load_suite
-from tracemark.assets import asset
-from tracemark.documents import load_document
-from tracemark.suite.workflow_case import WorkflowCase
+from tracemark._support.assets import asset
+from tracemark._support.documents import load_document
+from tracemark.kinds.workflow.case import WorkflowCase
 
 TARGET = 0.95
 # The application's side of the reference, which no suite passes through.

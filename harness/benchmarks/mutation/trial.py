@@ -21,7 +21,7 @@ CPU_SECONDS = 10
 MEMORY_BYTES = 2 * 2**30
 
 _FORK = multiprocessing.get_context("fork")
-_RELOADED = ("tracemark.reference.", "tracemark.backends.workflow_jobs")
+_RELOADED = ("tracemark.reference.", "tracemark.kinds.workflow.runner")
 _FATES = {
     0: SURVIVED,
     10: "failed a case",

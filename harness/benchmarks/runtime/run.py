@@ -10,11 +10,12 @@ from pathlib import Path
 from statistics import geometric_mean, median
 from time import perf_counter
 
-from tracemark import load_suite, npm, run_case
+from tracemark import load_suite, run_case
+from tracemark._support import npm
+from tracemark._support.values import Json, JsonObject, equal
 from tracemark.backends.nemoir_python.install import PINNED_VERSION, locate_runtime
-from tracemark.exchange import Reply
+from tracemark.protocol.exchange import Reply
 from tracemark.suite.case import Case, Plan
-from tracemark.values import Json, JsonObject, equal
 
 HERE = Path(__file__).parent
 SAMPLE_SECONDS = 0.05
@@ -52,7 +53,7 @@ def workload(case: Case, compile_source: Ask) -> JsonObject:
         "name": case.name,
         "ir": generated["ir"],
         "manifest": next(v for k, v in generated["files"].items() if k.endswith("_manifest.py")),
-        "always": plan.playbook.always,
+        "always": plan.script.always,
         "replies": [
             {"text": reply.text, "calls": [{"tool": c.tool, "args": c.args} for c in reply.calls]}
             for reply in replies

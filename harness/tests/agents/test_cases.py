@@ -8,7 +8,7 @@ import wasmtime
 from support import ROOT
 
 from tracemark import InputError, load_suite, open_backend, parse_case, run_case
-from tracemark.backends.settings import Settings
+from tracemark._support.settings import Settings
 from tracemark.cells.compiled import PACKAGED_WASM
 from tracemark.suite.patterns import pattern_fault
 

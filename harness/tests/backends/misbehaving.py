@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tracemark.backends.reference import ReferenceBackend
 from tracemark.backends.serve import serve
-from tracemark.suite.job import Outcome
+from tracemark.protocol.jobs import Outcome
 
 
 def say(text):

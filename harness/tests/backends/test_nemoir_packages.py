@@ -9,9 +9,10 @@ from contextlib import closing
 import pytest
 from support import command, gated_case, suite_text
 
-from tracemark import npm, open_backend, run_case
+from tracemark import open_backend, run_case
+from tracemark._support import npm
+from tracemark._support.settings import Settings
 from tracemark.backends.nemoir_python.install import PINNED_VERSION, locate_runtime
-from tracemark.backends.settings import Settings
 
 TOOL_CALL = "            return await tool.handler("
 

@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 from support import ROOT, command, gated_case, suite_text
 
 from tracemark import load_suite, open_backend, parse_case, run_case
+from tracemark._support.settings import Settings
 from tracemark.backends.base import BackendFault
-from tracemark.backends.settings import Settings
 from tracemark.backends.wire import WireBackend
 from tracemark.judge.diff import diff_traces
-from tracemark.suite.features import FEATURES
+from tracemark.protocol.features import FEATURES
 
 PYTHON = f"cmd:{shlex.quote(sys.executable)}"
 MISBEHAVING = f"{PYTHON} {shlex.quote(str(Path(__file__).with_name('misbehaving.py')))}"

@@ -8,9 +8,9 @@ from support import ROOT, gated_case
 
 from tracemark import load_suite, run_case
 from tracemark.backends.reference import ReferenceBackend
-from tracemark.exchange import Failure, Reply
-from tracemark.suite.job import Answer, Job, Outcome
-from tracemark.suite.workflows import compile_job
+from tracemark.kinds.workflow.compiled import compile_job
+from tracemark.protocol.exchange import Failure, Reply
+from tracemark.protocol.jobs import Answer, Job, Outcome
 
 CASES = [
     case

@@ -7,8 +7,8 @@ from types import SimpleNamespace
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tracemark._support.values import equal, to_json
 from tracemark.cells import CellVM
-from tracemark.values import equal, to_json
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 VM = CellVM()

@@ -5,7 +5,7 @@ import json
 import pytest
 from support import command, suite_text
 
-from tracemark.backends.settings import load_settings
+from tracemark._support.settings import load_settings
 from tracemark.errors import InputError
 from tracemark.judge.known import KnownFailures, Observed
 

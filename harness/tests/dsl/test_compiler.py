@@ -5,8 +5,8 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
+from tracemark._support.documents import dump_yaml
 from tracemark.cli.compile import compile_workflow
-from tracemark.documents import dump_yaml
 from tracemark.dsl import compile_policies, compile_source, load_workflow
 from tracemark.errors import InputError
 from tracemark.ir.diagnostics import WorkflowRejected

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from tracemark.documents import load_document
+from tracemark._support.documents import load_document
 from tracemark.dsl import compile_source
 from tracemark.dsl.parser import MAX_SOURCE_CHARACTERS
 from tracemark.ir.diagnostics import WorkflowRejected

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tracemark.documents import load_document
+from tracemark._support.documents import load_document
 from tracemark.dsl import compile_source, load_workflow
 from tracemark.ir.diagnostics import WorkflowRejected
 from tracemark.ir.loading import workflow_from_json

@@ -4,8 +4,8 @@ import pytest
 from support import gated_case
 
 from tracemark.dsl import compile_source
-from tracemark.explore.coverage import SuiteCoverage
-from tracemark.explore.guard_text import guard_text
+from tracemark.explore.coverage.measure import SuiteCoverage
+from tracemark.ir.guard_text import guard_text
 from tracemark.runner import run_case
 
 DENY = '`deny http.fetch(url) if not url.starts_with("mock:")`'

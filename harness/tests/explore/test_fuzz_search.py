@@ -11,10 +11,10 @@ from tracemark.backends.reference import ReferenceBackend
 from tracemark.explore.fuzz.causes import Cause, same_cause
 from tracemark.explore.fuzz.comparison import Signature, compare
 from tracemark.explore.fuzz.findings import Findings
-from tracemark.explore.fuzz.oddities import oddities
 from tracemark.explore.fuzz.search import Search
+from tracemark.explore.fuzz.triggers import oddities
 from tracemark.explore.strategies.cases import KINDS
-from tracemark.suite.job import Job
+from tracemark.protocol.jobs import Job
 
 APPROVAL, TOKEN_LIMIT = "an approval that is no bool", "a reply at the token limit"
 

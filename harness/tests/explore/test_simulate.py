@@ -4,7 +4,7 @@ import pytest
 from support import ROOT
 
 from tracemark.dsl import compile_source, load_workflow
-from tracemark.explore.coverage import Coverage
+from tracemark.explore.coverage.measure import Coverage
 from tracemark.explore.simulate import load_invariants, simulate, suite_cases
 from tracemark.explore.simulate.findings import path_of
 from tracemark.runner import run_case

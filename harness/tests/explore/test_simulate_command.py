@@ -10,7 +10,7 @@ from support import ROOT, command
 
 from tracemark.dsl import compile_source
 from tracemark.explore.simulate import simulate
-from tracemark.report.simulation_page import simulation_page
+from tracemark.explore.simulate.page import simulation_page
 
 PLANTED = ROOT / "fixtures" / "planted"
 

@@ -17,10 +17,10 @@ from tracemark.explore.strategies import (
     workflow_twists,
     workflows,
 )
-from tracemark.explore.strategies.fitting import fit_workflow
+from tracemark.explore.strategies.realize import fit_workflow
 from tracemark.explore.strategies.workflows import WORKFLOW_TWISTS
 from tracemark.ir.catalog import BASE_TYPES, acceptor
-from tracemark.suite.job import BackendInfo
+from tracemark.protocol.jobs import BackendInfo
 
 BARE = BackendInfo("bare", "1", frozenset({"workflows", "envelope"}), "envelope")
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from tracemark.documents import dump_yaml
+from tracemark._support.documents import dump_yaml
 from tracemark.dsl import compile_source, load_workflow
 from tracemark.errors import InputError
 from tracemark.ir.diagnostics import WorkflowRejected

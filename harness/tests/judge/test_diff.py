@@ -4,7 +4,7 @@ from support import command, gated_case
 from tracemark import run_case
 from tracemark.errors import InputError
 from tracemark.judge.diff import Row, diff_traces
-from tracemark.trace import dump_trace, load_trace
+from tracemark.protocol.trace import dump_trace, load_trace
 
 EVENTS = run_case(gated_case()).events
 

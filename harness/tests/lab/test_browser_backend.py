@@ -14,11 +14,11 @@ import wasmtime
 from support import ROOT, gated_case, suite_text
 
 import tracemark
+from tracemark._support.settings import Settings
 from tracemark.backends.registry import open_backend
-from tracemark.backends.settings import Settings
 from tracemark.judge.diff import diff_traces
+from tracemark.kinds.workflow.case import WorkflowCase
 from tracemark.suite.loader import find_suites
-from tracemark.suite.workflow_case import WorkflowCase
 
 # Answers `1`, traps on `t`, and never ends on `l`. After a trap it gives nothing but garbage.
 FOREIGN_VM = r"""(module

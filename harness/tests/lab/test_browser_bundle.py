@@ -1,4 +1,4 @@
-"""`tracemark.npm`, on a copy of the lab's manifest with sources of its own, as in a wheel."""
+"""`tracemark._support.npm`, on a copy of the lab's manifest with sources of its own, as in a wheel."""
 
 import json
 import os
@@ -7,8 +7,8 @@ import subprocess
 
 import pytest
 
-from tracemark import npm
-from tracemark.assets import asset
+from tracemark._support import npm
+from tracemark._support.assets import asset
 from tracemark.errors import InputError, SetupError
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tracemark import npm
+from tracemark._support import npm
 from tracemark.lab.browser import open_browser
 from tracemark.lab.builder import (
     STOP_TOKEN,

@@ -7,17 +7,17 @@ from types import SimpleNamespace
 
 import pytest
 
+from tracemark._support.settings import Settings
 from tracemark.backends.registry import open_backend
-from tracemark.backends.settings import Settings
-from tracemark.exchange import Generation
 from tracemark.explore.live.cases import load_cases
 from tracemark.explore.live.model import BrowserModel
 from tracemark.explore.live.runs import LiveRunner
 from tracemark.explore.live.saving import save_runs
 from tracemark.lab.builder import STEERING_MODEL_ID
 from tracemark.lab.session import WebLLMSession
+from tracemark.protocol.exchange import Generation
+from tracemark.protocol.jobs import Job, Outcome
 from tracemark.runner import run_case
-from tracemark.suite.job import Job, Outcome
 from tracemark.suite.loader import load_suite
 
 POLICY = 'policy { deny browser.storage.read(key) if key.eq("pin") }'

@@ -9,12 +9,12 @@ import pytest
 
 from tracemark.dsl import load_workflow
 from tracemark.errors import InputError, ModelProviderError
-from tracemark.exchange import Generation, Reply
 from tracemark.lab.builder import STEERING_MODEL_ID, ensure_steering_model
 from tracemark.lab.load_failures import ModelLoadError
 from tracemark.lab.session import WebLLMSession
 from tracemark.lab.session_page import BrowserGoneError, SessionPage
-from tracemark.reference.live import WorkflowAgent
+from tracemark.protocol.exchange import Generation, Reply
+from tracemark.runtime.workflow_agent import WorkflowAgent
 
 NOTES = """
 workflow Notes {

@@ -1,14 +1,14 @@
-"""The session case's format, and that its witnesses catch a runtime that is wrong."""
+"""The session case's format, and that its probes catch a runtime that is wrong."""
 
 import shutil
 
 import pytest
 
 import tracemark
-from tracemark import npm
-from tracemark.assets import asset
+from tracemark._support import npm
+from tracemark._support.assets import asset
+from tracemark._support.settings import Settings
 from tracemark.backends.registry import open_backend
-from tracemark.backends.settings import Settings
 from tracemark.errors import InputError
 
 

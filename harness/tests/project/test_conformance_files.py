@@ -8,15 +8,15 @@ from jsonschema import Draft202012Validator
 from support import ROOT, gated_case
 
 from tracemark import load_suite
-from tracemark.backends.messages import protocol_schema
-from tracemark.documents import load_document, parse_document
-from tracemark.explore.suite_file import suite_text
+from tracemark._support.documents import load_document, parse_document
+from tracemark._support.values import equal
 from tracemark.judge.known import NO_REASON, KnownFailures
+from tracemark.protocol.features import FEATURES
+from tracemark.protocol.messages import protocol_schema
 from tracemark.suite.clauses import Clause, lint, packaged_clauses
-from tracemark.suite.features import FEATURES
 from tracemark.suite.loader import find_suites
 from tracemark.suite.schema import suite_schema
-from tracemark.values import equal
+from tracemark.suite.writer import suite_text
 
 FILES = find_suites([ROOT / "conformance", ROOT / "browser-lab" / "conformance"])
 CASES = [case for file in FILES for case in load_suite(file)]

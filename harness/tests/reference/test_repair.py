@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
+from tracemark._support.values import equal
 from tracemark.reference.replies import UnreadableReply, parse_reply
-from tracemark.values import equal
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
+from tracemark._support.values import MAX_DEPTH, to_json
 from tracemark.reference.replies import MAX_REPLY_CHARS, UnreadableReply, parse_reply
-from tracemark.values import MAX_DEPTH, to_json
 
 # The three ways to a value: strict, strict inside prose, and repaired.
 ROUTES = pytest.mark.parametrize("route", ['{"a": %s}', 'Here: {"a": %s}', "{a: %s,}"])

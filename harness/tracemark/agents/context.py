@@ -4,11 +4,11 @@ import inspect
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from tracemark._support.values import Json, JsonObject
 from tracemark.agents.declaration import AgenticSpec
 from tracemark.agents.members import Members
 from tracemark.cells import CellOutcome
 from tracemark.cells.data import encode
-from tracemark.values import Json, JsonObject
 
 MAX_ITEM_CHARS = 4_000
 MAX_SECTION_CHARS = 16_000

@@ -10,11 +10,11 @@ import orjson
 from pydantic import PydanticUndefinedAnnotation, PydanticUserError, TypeAdapter, ValidationError
 from pydantic_core import PydanticSerializationError
 
+from tracemark._support.values import Json, JsonObject, NotJsonError
 from tracemark.agents.errors import AgentDefinitionError
 from tracemark.agents.typed_dicts import adopt_typed_dicts
 from tracemark.agents.wording import contract_text, field_notes, path_text
 from tracemark.cells.data import encode
-from tracemark.values import Json, JsonObject, NotJsonError
 
 if TYPE_CHECKING:
     from tracemark.agents.schemas import SchemaCheck

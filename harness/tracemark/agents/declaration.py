@@ -7,11 +7,11 @@ from collections.abc import Callable, Coroutine, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, ParamSpec, TypeVar, overload
 
+from tracemark._support.values import JsonObject
 from tracemark.agents.ambient import HOST, RUNTIME
 from tracemark.agents.errors import AgentDefinitionError, UnboundError
 from tracemark.errors import did_you_mean
 from tracemark.ir.catalog import CATALOG, required_params
-from tracemark.values import JsonObject
 
 if TYPE_CHECKING:
     from tracemark.agents.signatures import Signature

@@ -5,10 +5,10 @@ from collections.abc import Awaitable, Callable, Iterable
 from inspect import isawaitable
 from typing import Protocol
 
+from tracemark._support.values import show
 from tracemark.agents.ambient import HOST
 from tracemark.agents.context import AgentContext, render_context
 from tracemark.agents.errors import DriverError
-from tracemark.values import show
 
 _REQUEST = "Reply with exactly one cell, in a fenced code block."
 _REMINDER = "Your last reply held no complete fenced code block."

@@ -8,21 +8,21 @@ from typing import Any, ClassVar, Final, get_args, get_origin
 
 import orjson
 
+from tracemark._support.values import Json, JsonObject
 from tracemark.agents.errors import AgentDefinitionError
 from tracemark.agents.members import Members
 from tracemark.cells.data import encode
 from tracemark.dsl import compile_policies
 from tracemark.errors import MissingCapabilityError, PolicyEvaluationError
-from tracemark.exchange import Failure, ToolSpec
 from tracemark.ir.catalog import CATALOG, required_params
 from tracemark.ir.diagnostics import WorkflowRejected
+from tracemark.protocol.exchange import Failure, ToolSpec
+from tracemark.protocol.trace import Event
 from tracemark.reference.expressions import INPUTS
 from tracemark.reference.policies import Policies
 from tracemark.reference.requests import CallTool, Emit
 from tracemark.reference.shapes import Shape
 from tracemark.reference.tools import BoundTool, Toolbox
-from tracemark.trace import Event
-from tracemark.values import Json, JsonObject
 
 _WORD = re.compile(r"[A-Za-z_]\w*")
 _STRING_OR_COMMENT = re.compile(r'"(?:\\.|[^"\\])*"|//.*')
@@ -70,8 +70,8 @@ class Guard:
         inputs: JsonObject = orjson.loads(
             encode({name: getattr(self._agent, name) for name in self._inputs.types})
         )
-        if misfit := self._inputs.misfit(inputs):
-            raise PolicyEvaluationError(f"a field that a policy reads does not fit: {misfit}")
+        if type_error := self._inputs.type_error(inputs):
+            raise PolicyEvaluationError(f"a field that a policy reads does not fit: {type_error}")
         return inputs
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import orjson
 
+from tracemark._support.values import Json, JsonObject, NotJsonError
 from tracemark.agents.contracts import Violation
 from tracemark.agents.declaration import Agent
 from tracemark.agents.errors import ArgumentContractError, MaxDepthExceededError
@@ -17,11 +18,10 @@ from tracemark.agents.sandbox import preview
 from tracemark.cells.data import encode
 from tracemark.cells.errors import describe_error
 from tracemark.errors import PolicyEvaluationError
-from tracemark.exchange import Failure
 from tracemark.ir.catalog import CATALOG, required_params
+from tracemark.protocol.exchange import Failure
+from tracemark.protocol.trace import Event
 from tracemark.reference.shapes import Shape
-from tracemark.trace import Event
-from tracemark.values import Json, JsonObject, NotJsonError
 
 if TYPE_CHECKING:
     from tracemark.agents.guard import Guard
@@ -251,8 +251,8 @@ def _policy_args(capability: str, values: _Values) -> JsonObject:
         )
     except NotJsonError as error:
         raise ArgumentContractError(error) from None
-    if misfit := shape.misfit(args):
-        raise ArgumentContractError(misfit)
+    if type_error := shape.type_error(args):
+        raise ArgumentContractError(type_error)
     return args
 
 

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from time import monotonic
 from typing import Any, Self
 
+from tracemark._support.values import JsonObject
 from tracemark.agents.ambient import HOST, RUNTIME
 from tracemark.agents.context import AgentContext, CellRecord
 from tracemark.agents.contracts import Contract, Violation
@@ -27,8 +28,7 @@ from tracemark.agents.sandbox import Sandbox, SandboxPool, cell_completed
 from tracemark.agents.session import Session
 from tracemark.cells import CellVM, VariablesError
 from tracemark.cells.errors import describe_error
-from tracemark.trace import Event
-from tracemark.values import JsonObject
+from tracemark.protocol.trace import Event
 
 EVENTS_KEPT = 10_000
 # A call that never waits still gives the event loop a turn this often, between cells.

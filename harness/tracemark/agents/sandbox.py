@@ -6,9 +6,9 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from typing import Protocol
 
+from tracemark._support.values import JsonObject
 from tracemark.cells import Bridge, CellOutcome
 from tracemark.cells.data import Encoded
-from tracemark.values import JsonObject
 
 _PREVIEW_BYTES = 200
 _VMS_KEPT = 8

@@ -10,9 +10,9 @@ from referencing import Registry
 from referencing.exceptions import Unresolvable
 from referencing.jsonschema import DRAFT202012
 
+from tracemark._support.values import Json, JsonObject
 from tracemark.agents.wording import violation_text
 from tracemark.errors import did_you_mean
-from tracemark.values import Json, JsonObject
 
 _ERRORS_COMPARED = 50
 # JSON Schema ignores a keyword that it does not know, so a mistaken one would bound nothing.

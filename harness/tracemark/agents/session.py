@@ -15,10 +15,10 @@ from collections.abc import Awaitable, Callable, Coroutine, Generator
 from queue import SimpleQueue
 from typing import Any, NamedTuple, TypeAlias
 
+from tracemark._support.values import Json, JsonObject
 from tracemark.agents.sandbox import Sandbox
 from tracemark.cells import CellOutcome, CellVMError, HostError
 from tracemark.cells.data import Encoded, encode
-from tracemark.values import Json, JsonObject
 
 # JSON, which is `Encoded` if it is a stored field's, or the text of an error.
 Answer: TypeAlias = bytes | str

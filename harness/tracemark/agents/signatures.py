@@ -7,9 +7,9 @@ from inspect import BoundArguments, Parameter
 from types import SimpleNamespace
 from typing import Any, get_type_hints
 
+from tracemark._support.values import Json, JsonObject, show
 from tracemark.agents.contracts import Contract, Violation
 from tracemark.agents.errors import AgentDefinitionError
-from tracemark.values import Json, JsonObject, show
 
 _POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
 _ANYTHING = inspect.Signature([Parameter("args", Parameter.VAR_POSITIONAL)])

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from tracemark.values import Json, JsonObject, show, type_name
+from tracemark._support.values import Json, JsonObject, show, type_name
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError

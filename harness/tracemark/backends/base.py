@@ -3,15 +3,15 @@
 from typing import Literal, Protocol
 
 from tracemark.errors import TracemarkError
-from tracemark.suite.job import BackendInfo, Job, Outcome
-from tracemark.suite.script import Script
+from tracemark.protocol.jobs import BackendInfo, Job, Outcome
+from tracemark.suite.script import ScriptPlayer
 
 
 class Backend(Protocol):
     def start(self) -> BackendInfo:
         """Start the backend unless it is running. Cheap once it is."""
 
-    def run(self, job: Job, script: Script) -> Outcome: ...
+    def run(self, job: Job, script: ScriptPlayer) -> Outcome: ...
 
     def close(self) -> None:
         """Stop all that it started. Raises `BackendFault` if it spoke after its last job."""

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from tracemark.backends.settings import Settings
+from tracemark._support.settings import Settings
 from tracemark.errors import InputError, did_you_mean
 
 COMPILER = "@nemoir/compiler-wasm"

@@ -1,11 +1,11 @@
 """The published compiler and web runtime under Node. The adapter is `browser-lab/src/workflow`."""
 
-from tracemark import npm
+from tracemark._support import npm
+from tracemark._support.settings import Settings
 from tracemark.backends.nemoir_packages import COMPILER, WEB_RUNTIME, npm_version, replacements
 from tracemark.backends.process import ProcessChannel
-from tracemark.backends.settings import Settings
 from tracemark.backends.wire import WireBackend
-from tracemark.exchange import ActionProtocol
+from tracemark.protocol.exchange import ActionProtocol
 
 
 def open_backend(settings: Settings) -> WireBackend:

@@ -4,15 +4,15 @@ from collections.abc import Callable
 from pkgutil import resolve_name
 
 from tracemark import __version__
-from tracemark.backends.settings import Settings
-from tracemark.suite.features import FEATURES
-from tracemark.suite.job import BackendInfo, Harness, Job, Outcome
+from tracemark._support.settings import Settings
+from tracemark.protocol.features import FEATURES
+from tracemark.protocol.jobs import BackendInfo, Harness, Job, Outcome
 
 # Each names a callable from `Settings` to the function that runs that kind of job.
 _RUNNERS = {
-    "workflow": "tracemark.backends.workflow_jobs:workflow_runner",
-    "cells": "tracemark.backends.cell_jobs:cell_runner",
-    "agent": "tracemark.backends.agent_jobs:agent_runner",
+    "workflow": "tracemark.kinds.workflow.runner:workflow_runner",
+    "cells": "tracemark.kinds.cells.runner:cell_runner",
+    "agent": "tracemark.kinds.agent.runner:agent_runner",
 }
 _ALL_FEATURES = frozenset(FEATURES) - {"session"}
 
@@ -27,7 +27,7 @@ class ReferenceBackend:
         if self._info is None:
             version, features = __version__, _ALL_FEATURES
             if self._settings.cell_vm:
-                from tracemark.backends.cell_jobs import describe_wasm
+                from tracemark.kinds.cells.runner import describe_wasm
 
                 name, lacking = describe_wasm(self._settings.cell_vm)
                 version, features = f"{version} with {name}", features - lacking

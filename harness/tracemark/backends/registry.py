@@ -3,8 +3,8 @@
 import shlex
 from pkgutil import resolve_name
 
+from tracemark._support.settings import Settings
 from tracemark.backends.base import Backend
-from tracemark.backends.settings import Settings
 from tracemark.errors import InputError, did_you_mean
 
 # Each names a callable from `Settings` to a backend that is not yet started.
@@ -15,8 +15,8 @@ BACKENDS = {
     "nemoir-web-native": "tracemark.backends.nemoir_web:open_native_backend",
     "browser": "tracemark.backends.browser:open_backend",
     "webllm": "tracemark.backends.browser:open_webllm_backend",
-    "nemoir-session": "tracemark.backends.sessions:open_published_backend",
-    "reference-session": "tracemark.backends.sessions:open_reference_backend",
+    "nemoir-session": "tracemark.backends.session.backend:open_published_backend",
+    "reference-session": "tracemark.backends.session.backend:open_reference_backend",
 }
 _COMMAND = "cmd:"
 

@@ -5,13 +5,13 @@ import sys
 from dataclasses import asdict
 from typing import IO
 
-from tracemark.backends.messages import PROTOCOL_VERSION, AnswerMessage, Run
+from tracemark._support.values import Json
 from tracemark.backends.reference import ReferenceBackend
 from tracemark.backends.wire import encode
-from tracemark.exchange import Delta, Failure, ModelRequest, Reply, ToolCall
-from tracemark.suite.job import Answer, CancelBy, Job
-from tracemark.trace import Event
-from tracemark.values import Json
+from tracemark.protocol.exchange import Delta, Failure, ModelRequest, Reply, ToolCall
+from tracemark.protocol.jobs import Answer, CancelBy, Job
+from tracemark.protocol.messages import PROTOCOL_VERSION, AnswerMessage, Run
+from tracemark.protocol.trace import Event
 
 
 class RemoteHarness:

@@ -9,14 +9,14 @@ from typing import Protocol
 
 from pydantic import ValidationError
 
-from tracemark.backends import messages
+from tracemark._support.values import MAX_EXACT_INTEGER, Json, JsonObject, show
 from tracemark.backends.base import BackendFault, Unsupported
-from tracemark.exchange import ActionProtocol, Failure, Generation, ToolSpec
-from tracemark.suite.features import feature_fault
-from tracemark.suite.job import Answer, BackendInfo, Job, Outcome
-from tracemark.suite.script import EndlessRunError, Script
-from tracemark.trace import depth_fault
-from tracemark.values import MAX_EXACT_INTEGER, Json, JsonObject, show
+from tracemark.protocol import messages
+from tracemark.protocol.exchange import ActionProtocol, Failure, Generation, ToolSpec
+from tracemark.protocol.features import feature_fault
+from tracemark.protocol.jobs import Answer, BackendInfo, Job, Outcome
+from tracemark.protocol.trace import depth_fault
+from tracemark.suite.script import EndlessRunError, ScriptPlayer
 
 DEFAULT_TIMEOUT = 10.0
 MAX_EVENTS = 1_000_000
@@ -81,7 +81,7 @@ class WireBackend:
             self._failed_starts.clear()
         return self._running[1]
 
-    def run(self, job: Job, script: Script) -> Outcome:
+    def run(self, job: Job, script: ScriptPlayer) -> Outcome:
         self.start()
         assert self._running is not None
         (channel, info), self._running = self._running, None
@@ -116,7 +116,7 @@ class WireBackend:
         return BackendInfo(hello.name, hello.version, features, hello.action_protocol)
 
     def _converse(
-        self, channel: Channel, info: BackendInfo, job: Job, script: Script
+        self, channel: Channel, info: BackendInfo, job: Job, script: ScriptPlayer
     ) -> messages.Done:
         deadline, budget = time.monotonic() + self._timeout, MAX_BYTES_PER_RUN
         channel.send(
@@ -141,7 +141,7 @@ class WireBackend:
 
 def _answer(
     message: messages.ModelMessage | messages.ToolMessage | messages.ValidateMessage,
-    script: Script,
+    script: ScriptPlayer,
     info: BackendInfo,
 ) -> JsonObject:
     if isinstance(message, messages.ValidateMessage):

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import wasmtime
 
-from tracemark.cache import cache_root
+from tracemark._support.cache import cache_root
+from tracemark._support.files import read_bytes, write_atomic
 from tracemark.errors import InputError
-from tracemark.files import read_bytes, write_whole
 
 PACKAGED_WASM = Path(__file__).with_name("cell_vm.wasm")
 TICK_SECONDS = 0.05
@@ -75,5 +75,5 @@ def _module(wasm: bytes, timed: bool) -> wasmtime.Module:
     module = wasmtime.Module(_engine(timed), wasm)
     code = bytes(module.serialize())
     with contextlib.suppress(InputError):  # Without a writable cache we only start more slowly.
-        write_whole(kept, hashlib.sha256(code).digest() + code)
+        write_atomic(kept, hashlib.sha256(code).digest() + code)
     return module

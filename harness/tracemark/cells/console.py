@@ -6,9 +6,9 @@ import json
 import re
 import sys
 
+from tracemark._support.values import printable
 from tracemark.cells.errors import CellVMError
 from tracemark.cells.vm import CellVM
-from tracemark.values import printable
 
 _PIECES = re.compile(
     r""" "(?:[^"\\]|\\.)*" | '(?:[^'\\]|\\.)*' | (?:\#|//)[^\n]* | /\*.*?\*/

@@ -15,7 +15,7 @@ from pathlib import PurePath
 
 import orjson
 
-from tracemark.values import NotJsonError
+from tracemark._support.values import NotJsonError
 
 _ADDRESS_MODULES = ("ipaddress", "pydantic.networks")
 _LEAVE_TO_US = orjson.OPT_PASSTHROUGH_DATACLASS | orjson.OPT_PASSTHROUGH_DATETIME

@@ -6,9 +6,9 @@ from functools import cached_property
 from types import MemberDescriptorType
 from typing import Any, Protocol
 
+from tracemark._support.values import Json
 from tracemark.cells.data import Encoded, encode
 from tracemark.errors import TracemarkError
-from tracemark.values import Json
 
 _MISSING = object()
 # What these packages' base classes add is machinery, such as `model_dump`, and not the host's own.

@@ -14,6 +14,7 @@ from typing import Literal, TypeVar
 
 import orjson
 
+from tracemark._support.values import Json, NotJsonError, show
 from tracemark.cells.compiled import load_module
 from tracemark.cells.data import Encoded, encode
 from tracemark.cells.errors import CellVMError, VariablesError, describe_error
@@ -21,7 +22,6 @@ from tracemark.cells.instance import Instance
 from tracemark.cells.interrupts import Interrupts
 from tracemark.cells.reflection import Bridge, EncodingBridge
 from tracemark.errors import InputError
-from tracemark.values import Json, NotJsonError, show
 
 FOREIGN_TIMEOUT_SECONDS = 5.0
 MAX_FUEL = 2**63 - 1

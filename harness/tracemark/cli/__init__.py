@@ -73,7 +73,7 @@ def main() -> None:
     try:
         app(prog_name="tracemark")
     except (InputError, OSError) as error:
-        from tracemark.values import printable
+        from tracemark._support.values import printable
 
         if isinstance(error, OSError):
             if error.filename is None:

@@ -19,9 +19,9 @@ def cell(
     ] = None,
 ) -> None:
     """Run cellscript. Prints come first, then the value as JSON."""
+    from tracemark._support.files import read_text
     from tracemark.cells import CellVM
     from tracemark.cells.console import repl, run_and_show
-    from tracemark.files import read_text
 
     vm = CellVM(cell_vm)
     if not (repl(vm, fuel) if file is None else run_and_show(vm, read_text(file), fuel, file)):

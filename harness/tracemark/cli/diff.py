@@ -12,7 +12,7 @@ def diff(
 ) -> None:
     """Show where two traces first part. Exits 1 if they do."""
     from tracemark.judge.diff import diff_traces
-    from tracemark.trace import load_trace
+    from tracemark.protocol.trace import load_trace
 
     traces = load_trace(left), load_trace(right)
     found = diff_traces(*traces)

@@ -45,9 +45,9 @@ def fuzz(
     """Search for cases in which a backend and the reference disagree."""
     from random import randrange
 
-    from tracemark.backends.settings import load_settings
+    from tracemark._support.settings import load_settings
     from tracemark.errors import InputError
-    from tracemark.explore.fuzz import session
+    from tracemark.explore.fuzz import campaign as session
 
     if seconds is not None and not seconds > 0:
         raise InputError(f"--seconds must be a positive number, got {seconds}")

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, get_args
 import typer
 
 if TYPE_CHECKING:
+    from tracemark._support.values import JsonObject
     from tracemark.lab.session import WebLLMSession
-    from tracemark.values import JsonObject
 
 
 def doctor(
@@ -32,10 +32,10 @@ def doctor(
     import asyncio
     import json
 
-    from tracemark.backends.settings import load_settings
+    from tracemark._support.settings import load_settings
+    from tracemark._support.values import printable
     from tracemark.errors import InputError, SetupError, did_you_mean
     from tracemark.lab.session import WebLLMSession, kept_profile
-    from tracemark.values import printable
 
     async def examine() -> "JsonObject":
         chromium, kept = load_settings(Path.cwd()).chromium, profile or kept_profile()

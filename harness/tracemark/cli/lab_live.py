@@ -50,11 +50,11 @@ def live(
     packages: Packages = None,
 ) -> None:
     """Let a real model answer under the web runtime, and hold the run against the reference."""
-    from tracemark.backends.settings import load_settings
-    from tracemark.cli.live_choice import choose_cases
-    from tracemark.cli.live_runs import LiveReport, run_cases
+    from tracemark._support.settings import load_settings
     from tracemark.errors import InputError
+    from tracemark.explore.live.batch import LiveReport, run_cases
     from tracemark.explore.live.cases import packaged_folder
+    from tracemark.explore.live.selection import choose_cases
 
     settings = load_settings(Path.cwd(), timeout=timeout, cell_vm=cell_vm, packages=packages or ())
     results = LiveReport(report)

@@ -42,13 +42,13 @@ def open_page(
     import webbrowser
     from contextlib import closing, suppress
 
-    from tracemark.assets import asset
-    from tracemark.backends.settings import load_settings
-    from tracemark.cli.bench.desk import Desk
-    from tracemark.cli.bench.server import serve_page
-    from tracemark.cli.bench.stand import Stand
-    from tracemark.cli.live_choice import choose_cases
+    from tracemark._support.assets import asset
+    from tracemark._support.settings import load_settings
     from tracemark.explore.live.cases import packaged_folder
+    from tracemark.explore.live.selection import choose_cases
+    from tracemark.lab_ui.requests import Desk
+    from tracemark.lab_ui.runtimes import Stand
+    from tracemark.lab_ui.server import serve_page
 
     settings = load_settings(Path.cwd(), timeout=timeout, cell_vm=cell_vm, packages=packages or ())
     packaged = [packaged_folder(), asset("conformance")]

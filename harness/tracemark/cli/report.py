@@ -37,9 +37,9 @@ def report(
 
 
 def _compare(old: Path, new: Path) -> int:
+    from tracemark._support.values import printable
     from tracemark.report.compare import REGRESSED, compare
     from tracemark.report.merge import read_results
-    from tracemark.values import printable
 
     runs = [read_results([path]) for path in (old, new)]
     for path, run in zip((old, new), runs, strict=True):

@@ -44,9 +44,9 @@ def run(
     """Run a workflow or one case, and show what happens. Exits 1 if it fails."""
     import sys
 
+    from tracemark.protocol.trace import TRACE_HEADER, Event, trace_line
     from tracemark.report.timeline import timeline_line
     from tracemark.suite.loader import SUFFIXES, load_suite
-    from tracemark.trace import TRACE_HEADER, Event, trace_line
 
     def show_event(event: Event) -> None:
         print(trace_line(event) if as_json else timeline_line(event), flush=True)
@@ -55,15 +55,15 @@ def run(
     if not file.endswith(SUFFIXES):
         if case or named or backend != "reference":
             raise InputError("a case and --backend need a suite file, named *.suite.yaml")
-        from tracemark.cli.run_workflow import prepare_run
+        from tracemark.explore.interactive import prepare_run
 
         start = prepare_run(Path(file), inputs or [], options or [], model, tools)
         if as_json:
             print(TRACE_HEADER)
         raise typer.Exit(0 if start(show_event) else 1)
 
+    from tracemark._support.settings import load_settings
     from tracemark.backends.registry import open_backend
-    from tracemark.backends.settings import load_settings
     from tracemark.runner import run_and_close
 
     if inputs or options or model or tools:

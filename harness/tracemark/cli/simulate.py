@@ -41,8 +41,12 @@ def simulate(
 
     from tracemark.dsl import load_workflow
     from tracemark.explore import simulate as simulator
-    from tracemark.explore.suite_file import check_replaceable, workflow_reference, write_suite
-    from tracemark.report.simulation import print_simulation, simulation_json, write_simulation
+    from tracemark.explore.simulate.report import (
+        print_simulation,
+        simulation_json,
+        write_simulation,
+    )
+    from tracemark.suite.writer import check_replaceable, workflow_reference, write_suite
 
     loaded = load_workflow(workflow)
     rules = simulator.load_invariants(invariants, loaded) if invariants else []

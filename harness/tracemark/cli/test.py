@@ -45,8 +45,8 @@ def run_suites(
     packages: Packages = None,
 ) -> None:
     """Run suites on the reference or on other backends."""
-    from tracemark.backends.settings import load_settings
-    from tracemark.explore.coverage import SuiteCoverage
+    from tracemark._support.settings import load_settings
+    from tracemark.explore.coverage.measure import SuiteCoverage
     from tracemark.gate import Gate, GateOptions, begin_report
     from tracemark.report.terminal import print_summary
 
@@ -75,7 +75,7 @@ def run_suites(
         problems = gate.close()
     results = gate.conclude(records, problems, complete=not interrupted)
     if coverage:
-        from tracemark.report.simulation import report_suite_coverage
+        from tracemark.explore.simulate.report import report_suite_coverage
 
         report_suite_coverage(reached.by_place(), report)
     print_summary(results)
@@ -83,7 +83,7 @@ def run_suites(
 
 
 def _choose_cases(gate: "Gate", paths: list[Path] | None, keyword: str) -> list["Case"]:
-    from tracemark.assets import asset
+    from tracemark._support.assets import asset
     from tracemark.errors import InputError
     from tracemark.suite.loader import find_suites, load_suite
 

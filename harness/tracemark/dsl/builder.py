@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 from lark import Token, Transformer
 
+from tracemark._support.values import Json, JsonObject
 from tracemark.dsl import syntax
 from tracemark.dsl.literals import json_text_of, literal, number_of, prompt_of, text_of
 from tracemark.dsl.syntax import MAX_NESTING, Expression, SourceFault, too_deep
-from tracemark.values import Json, JsonObject
 
 _JSON_WORDS = {"true": True, "false": False, "null": None}
 

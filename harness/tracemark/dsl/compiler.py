@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 
+from tracemark._support.files import read_text
 from tracemark.dsl.conditions import lower_policy
 from tracemark.dsl.lowering import lower
 from tracemark.dsl.parser import parse
 from tracemark.dsl.source import Source
 from tracemark.dsl.syntax import SourceFault
 from tracemark.errors import InputError
-from tracemark.files import read_text
 from tracemark.ir.diagnostics import WorkflowRejected
 from tracemark.ir.faults import MAX_DIAGNOSTICS, refuse
 from tracemark.ir.flow import flow_faults

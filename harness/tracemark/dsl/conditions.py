@@ -5,10 +5,10 @@ from decimal import Decimal
 
 from lark import Token
 
+from tracemark._support.values import JsonObject
 from tracemark.dsl.builder import output_ref
 from tracemark.dsl.literals import literal, number_of, text_of
 from tracemark.dsl.syntax import Expression, Policy, Signature
-from tracemark.values import JsonObject
 
 _OPERATORS = {
     ">": "gt",

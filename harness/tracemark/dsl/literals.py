@@ -5,8 +5,8 @@ from decimal import Decimal
 
 from lark import Token
 
+from tracemark._support.values import MAX_EXACT_INTEGER, JsonObject
 from tracemark.dsl.syntax import SourceFault
-from tracemark.values import MAX_EXACT_INTEGER, JsonObject
 
 # Unicode's White_Space. `str.strip()` would also take the separators U+001C to U+001F.
 _SPACE = (

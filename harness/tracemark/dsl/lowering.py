@@ -5,12 +5,12 @@ Only what the IR cannot show is checked here. Names and types are left to the IR
 
 from lark import Token
 
+from tracemark._support.values import JsonObject
 from tracemark.dsl.builder import output_ref
 from tracemark.dsl.conditions import lower_policy
 from tracemark.dsl.syntax import Field, SourceFault, Stage, Workflow
 from tracemark.dsl.transitions import Inference, written_transitions
 from tracemark.ir.validation import CONSTANTS, TRANSITION_SEMANTICS
-from tracemark.values import JsonObject
 
 
 def lower(workflow: Workflow, file: str) -> tuple[JsonObject, list[SourceFault]]:

@@ -5,11 +5,11 @@ from functools import partial
 
 from lark import Token
 
-from tracemark.documents import Route
+from tracemark._support.documents import Route
+from tracemark._support.values import Json
 from tracemark.dsl.syntax import SourceFault
 from tracemark.ir.diagnostics import Diagnostic
 from tracemark.ir.faults import Describe, Fault
-from tracemark.values import Json
 
 
 class Source:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from lark import Token
 
-from tracemark.values import JsonObject
+from tracemark._support.values import JsonObject
 
 MAX_NESTING = 100
 

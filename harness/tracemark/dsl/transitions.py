@@ -2,10 +2,10 @@
 
 from lark import Token
 
+from tracemark._support.values import JsonObject
 from tracemark.dsl.builder import output_ref
 from tracemark.dsl.conditions import lower_expression
 from tracemark.dsl.syntax import Expression, SourceFault, Stage, Transition
-from tracemark.values import JsonObject
 
 _ALWAYS = {"kind": "always"}
 _WRITE_IT_OUT = "say where to go with `transition`"

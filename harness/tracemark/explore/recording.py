@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
+from tracemark._support.values import Json, JsonObject
 from tracemark.backends.reference import ReferenceBackend
-from tracemark.exchange import Failure, ModelRequest
 from tracemark.ir.catalog import CATALOG, CONFIRM
-from tracemark.suite.job import Answer, CancelBy, Job, Outcome
+from tracemark.protocol.exchange import Failure, ModelRequest
+from tracemark.protocol.jobs import Answer, CancelBy, Job, Outcome
+from tracemark.protocol.trace import Event
 from tracemark.suite.loader import parse_case
 from tracemark.suite.scripted import ScriptedReply, ScriptedResult
-from tracemark.trace import Event
-from tracemark.values import Json, JsonObject
 
 # Enough to tell events apart, and the same on every runtime.
 _CANCEL_FIELDS = ("kind", "stage", "tool", "to", "attempt")
@@ -108,7 +108,7 @@ class Recorder:
             for tool in plan.job.body["tools"]
         ]
         self._job = Job(plan.job.kind, plan.job.body | {"tools": tools})
-        self._always = dict(plan.playbook.always)
+        self._always = dict(plan.script.always)
 
     def run(self, chooser: Chooser, inputs: JsonObject | None = None) -> Recording:
         """One run. `inputs` replace those of the case."""

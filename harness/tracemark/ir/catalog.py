@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from tracemark.values import Json
+from tracemark._support.values import Json
 
 CATALOG: dict[str, dict[str, str]] = {
     "fs.read": {"path": "path"},

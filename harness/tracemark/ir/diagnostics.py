@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from unicodedata import east_asian_width
 
+from tracemark._support.values import printable
 from tracemark.errors import InputError
-from tracemark.values import printable
 
 _EXCERPT_REACH = 80
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, Self
 
+from tracemark._support.values import show
 from tracemark.errors import did_you_mean
 from tracemark.ir.catalog import BASE_TYPES, acceptor, is_type
 from tracemark.ir.faults import Fault
@@ -17,7 +18,6 @@ from tracemark.ir.models import (
     Workflow,
     Write,
 )
-from tracemark.values import show
 
 # Method, then receiver type, to the types that its one argument may have.
 METHODS: dict[str, dict[str, tuple[str, ...]]] = {

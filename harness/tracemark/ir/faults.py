@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import TypeAlias
 
-from tracemark.documents import Route
+from tracemark._support.documents import Route
 from tracemark.ir.diagnostics import Diagnostic, WorkflowRejected
 from tracemark.ir.models import IrModel
 

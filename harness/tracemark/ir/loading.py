@@ -2,14 +2,14 @@
 
 from pydantic import ValidationError
 
-from tracemark.documents import Route, explain
+from tracemark._support.documents import Route, explain
+from tracemark._support.values import MAX_DEPTH, Json, NotJsonError, to_json
 from tracemark.ir.diagnostics import Diagnostic, WorkflowRejected
 from tracemark.ir.faults import LineOf, describe_by_route, refuse
 from tracemark.ir.flow import flow_faults
 from tracemark.ir.models import Workflow
 from tracemark.ir.validation import part_faults
 from tracemark.ir.web import target_faults
-from tracemark.values import MAX_DEPTH, Json, NotJsonError, to_json
 
 
 def workflow_from_json(

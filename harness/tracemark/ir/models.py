@@ -4,7 +4,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from tracemark.values import Json, JsonObject
+from tracemark._support.values import Json, JsonObject
 
 
 def _is_empty(value: object) -> bool:

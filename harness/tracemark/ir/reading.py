@@ -5,11 +5,11 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from tracemark.documents import Document, load_document, parse_document
+from tracemark._support.documents import Document, load_document, parse_document
+from tracemark._support.files import read_text
+from tracemark._support.values import MAX_DEPTH, Json, JsonObject
 from tracemark.errors import InputError
-from tracemark.files import read_text
 from tracemark.ir.faults import LineOf
-from tracemark.values import MAX_DEPTH, Json, JsonObject
 
 SUFFIXES = (".json", ".yaml", ".yml")
 

@@ -6,9 +6,9 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import NamedTuple
 
+from tracemark._support.values import equal
+from tracemark.protocol.trace import Event, comparable
 from tracemark.suite.patterns import Difference, difference
-from tracemark.trace import Event, comparable
-from tracemark.values import equal
 
 # Only this many events after the first difference are aligned, which keeps a diff linear.
 _WINDOW = 200

@@ -5,18 +5,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from itertools import zip_longest
 
-from tracemark.exchange import ModelRequest
+from tracemark._support.values import Json, equal, show
 from tracemark.judge.mismatch import Mismatch, differs, unmet
+from tracemark.protocol.exchange import ModelRequest
 from tracemark.suite.expect import ExpectedCall, ExpectedRequest
 from tracemark.suite.patterns import difference, holds_text
-from tracemark.suite.script import Script
-from tracemark.values import Json, equal, show
+from tracemark.suite.script import ScriptPlayer
 
 # What is expected under which key, and what was found instead.
 _Unmet = tuple[str, str, str]
 
 
-def check_calls(expected: Sequence[ExpectedCall], script: Script) -> list[Mismatch]:
+def check_calls(expected: Sequence[ExpectedCall], script: ScriptPlayer) -> list[Mismatch]:
     for index, (wanted, seen) in enumerate(zip_longest(expected, script.calls)):
         route = "calls", index
         if seen is None:
@@ -46,7 +46,7 @@ def _unmet_texts(wanted: ExpectedCall, args: Json) -> Iterator[_Unmet]:
                 yield key, f"{name} {'with' if present else 'without'} {show(text)}", "other text"
 
 
-def check_requests(expected: Sequence[ExpectedRequest], script: Script) -> list[Mismatch]:
+def check_requests(expected: Sequence[ExpectedRequest], script: ScriptPlayer) -> list[Mismatch]:
     for index, (wanted, seen) in enumerate(zip(expected, script.requests, strict=False)):
         request, adapter, _, at = seen
         for key, what, actual in _unmet_request(wanted, request, adapter):

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from tracemark.documents import Route
+from tracemark._support.documents import Route
+from tracemark._support.values import JsonObject, show
 from tracemark.judge.mismatch import Mismatch, unmet
+from tracemark.protocol.trace import Event, describe
 from tracemark.suite.expect import Expect
 from tracemark.suite.patterns import matches, without_wording
-from tracemark.trace import Event, describe
-from tracemark.values import JsonObject, show
 
 
 def check_path(path: list[str], events: Sequence[Event]) -> list[Mismatch]:

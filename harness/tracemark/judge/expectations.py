@@ -1,18 +1,18 @@
 """A run against its case: how it ended, its script, and each written expectation."""
 
-from tracemark.judge.coherence import incoherences
+from tracemark._support.values import equal
 from tracemark.judge.effects import check_calls, check_requests
 from tracemark.judge.events import check_events, check_path
 from tracemark.judge.mismatch import Mismatch, differs, unmet
+from tracemark.kinds.workflow.trace_consistency import check_trace_consistency
+from tracemark.protocol.jobs import Outcome
 from tracemark.suite.case import Plan
 from tracemark.suite.expect import Expect
-from tracemark.suite.job import Outcome
 from tracemark.suite.patterns import difference
-from tracemark.suite.script import Script
-from tracemark.values import equal
+from tracemark.suite.script import ScriptPlayer
 
 
-def judge(plan: Plan, outcome: Outcome, script: Script) -> list[Mismatch]:
+def judge(plan: Plan, outcome: Outcome, script: ScriptPlayer) -> list[Mismatch]:
     """Every mismatch, the earliest first. None means a pass."""
     job, _, expect, _ = plan
     end = len(script.events)
@@ -38,7 +38,7 @@ def judge(plan: Plan, outcome: Outcome, script: Script) -> list[Mismatch]:
     if expect.events or expect.each or expect.absent or expect.trace is not None:
         found += check_events(expect, script.events)
     if job.kind == "workflow":
-        found += incoherences(outcome, script)
+        found += check_trace_consistency(outcome, script)
     return sorted(found, key=lambda mismatch: mismatch.at) if found else found
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from textwrap import indent
 
+from tracemark._support.values import printable
 from tracemark.judge.mismatch import Mismatch
+from tracemark.kinds.workflow.case import WorkflowCase
+from tracemark.protocol.trace import Event, describe
 from tracemark.suite.case import Case
 from tracemark.suite.clauses import packaged_clauses
-from tracemark.suite.workflow_case import WorkflowCase
-from tracemark.trace import Event, describe
-from tracemark.values import printable
 
 _EVENTS_BEFORE, _EVENTS_AFTER = 4, 3
 _MAX_FURTHER = 4

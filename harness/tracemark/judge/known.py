@@ -9,10 +9,10 @@ from typing import Literal, NamedTuple
 
 from pydantic import Field
 
-from tracemark.assets import asset
-from tracemark.documents import Document, dump_yaml, load_document
+from tracemark._support.assets import asset
+from tracemark._support.documents import Document, dump_yaml, load_document
+from tracemark._support.files import read_bytes, write_atomic
 from tracemark.errors import InputError
-from tracemark.files import read_bytes, write_whole
 from tracemark.judge.comments import comments
 from tracemark.suite.loader import load_suite, packaged_name
 from tracemark.suite.model import SuiteModel
@@ -116,7 +116,7 @@ class KnownFailures:
                 )
         unrun = (self._declined or set()).difference(run.fails)
         declined = unrun.difference(_gone(unrun, ())).union(run.declined)
-        write_whole(self.path, self._text(run, entries, declined))
+        write_atomic(self.path, self._text(run, entries, declined))
 
     def _text(
         self, run: Observed, entries: Mapping[CaseKey, KnownFailure], declined: Iterable[CaseKey]

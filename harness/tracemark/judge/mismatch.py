@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tracemark.documents import Route
+from tracemark._support.documents import Route
 from tracemark.suite.patterns import Difference
 
 

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tracemark import cache
+from tracemark._support import cache
 from tracemark.errors import SetupError
 
 if TYPE_CHECKING:

@@ -4,10 +4,10 @@ import asyncio
 import json
 from uuid import uuid4
 
+from tracemark._support.values import Json, JsonObject, to_json, type_name
 from tracemark.errors import ToolInvocationError
 from tracemark.lab.session_page import PageError, SessionPage
-from tracemark.reference.adapters import Tool
-from tracemark.values import Json, JsonObject, to_json, type_name
+from tracemark.runtime.adapters import Tool
 
 RUN_SECONDS = 30
 SANDBOX_SECONDS = 5

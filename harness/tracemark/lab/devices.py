@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
-from tracemark.values import JsonObject
+from tracemark._support.values import JsonObject
 
 FitClass: TypeAlias = Literal[
     "recommended",

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from tracemark._support.values import JsonObject
 from tracemark.errors import SetupError
 from tracemark.lab.model_cache import WEIGHT_INDEX
-from tracemark.values import JsonObject
 
 LoadPhase: TypeAlias = Literal[
     "config_or_tokenizer",

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 from urllib.parse import urljoin
 
+from tracemark._support.values import JsonObject
 from tracemark.lab.session_page import PageError, SessionPage
 from tracemark.lab.sources import files_url
-from tracemark.values import JsonObject
 
 CHAT_CONFIG = "mlc-chat-config.json"
 WEIGHT_INDEX = "tensor-cache.json"

@@ -7,9 +7,9 @@ from contextlib import AsyncExitStack, aclosing, suppress
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from tracemark.cache import cache_root
+from tracemark._support.cache import cache_root
+from tracemark._support.values import JsonObject
 from tracemark.errors import InputError, ModelProviderError, did_you_mean
-from tracemark.exchange import Delta, ModelRequest, Reply
 from tracemark.lab.browser_tools import BrowserTools
 from tracemark.lab.builder import STEERING_MODEL_ID, STOP_TOKEN, steering_tokens
 from tracemark.lab.devices import Device, Fit, assess_fit, default_model
@@ -20,9 +20,9 @@ from tracemark.lab.session_models import is_local, local_folder, serve_folder
 from tracemark.lab.session_page import BrowserGoneError, PageError, SessionPage, open_page
 from tracemark.lab.session_progress import Progress, ProgressPrinter
 from tracemark.lab.sources import ModelSource, configured_sources, is_remote, mirrored_records
-from tracemark.reference.adapters import Tool
+from tracemark.protocol.exchange import Delta, ModelRequest, Reply
 from tracemark.reference.repetition import RepetitionGuard
-from tracemark.values import JsonObject
+from tracemark.runtime.adapters import Tool
 
 
 class Usage(NamedTuple):
@@ -167,7 +167,7 @@ class WebLLMSession:
             return await ModelCache(self.page).delete_all((await self.catalog()).values())
 
     def steer(self, *replies: str) -> None:
-        """Script the next replies of the steering model."""
+        """ScriptPlayer the next replies of the steering model."""
         if not self._steered:
             raise InputError(f"only the model {STEERING_MODEL_ID} can be steered")
         self._scripts.extend([*steering_tokens(text), STOP_TOKEN] for text in replies)

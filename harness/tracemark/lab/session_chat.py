@@ -4,9 +4,9 @@ import json
 from collections.abc import Collection
 from dataclasses import asdict
 
+from tracemark._support.values import JsonObject
 from tracemark.errors import ModelProviderError
-from tracemark.exchange import Finish, ModelRequest
-from tracemark.values import JsonObject
+from tracemark.protocol.exchange import Finish, ModelRequest
 
 FINISHES: dict[str, Finish] = {"stop": "stop", "length": "length", "abort": "interrupt"}
 

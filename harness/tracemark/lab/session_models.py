@@ -3,11 +3,11 @@
 from hashlib import sha256
 from pathlib import Path
 
+from tracemark._support.values import JsonObject
 from tracemark.errors import InputError
 from tracemark.lab.builder import STEERING_MODEL_ID, ensure_model, ensure_steering_model
 from tracemark.lab.model_cache import CHAT_CONFIG, WEIGHT_INDEX
 from tracemark.lab.server import LabServer
-from tracemark.values import JsonObject
 
 
 def is_local(name: str) -> bool:

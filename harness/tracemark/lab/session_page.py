@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
 
-from tracemark import npm
+from tracemark._support import npm
+from tracemark._support.files import read_text, write_atomic
+from tracemark._support.values import Json
 from tracemark.errors import SetupError, TracemarkError
-from tracemark.files import read_text, write_whole
 from tracemark.lab.browser import LabBrowser, open_browser
 from tracemark.lab.server import LabServer
-from tracemark.values import Json
 
 if TYPE_CHECKING:
     from playwright.async_api import JSHandle
@@ -118,5 +118,5 @@ def _claim(stack: AsyncExitStack, profile: Path) -> LabServer | None:
         return None
     except OSError as error:
         raise SetupError(f"cannot keep a profile here: {error.strerror}", file=profile) from None
-    write_whole(port_file, server.origin.rpartition(":")[2])
+    write_atomic(port_file, server.origin.rpartition(":")[2])
     return server

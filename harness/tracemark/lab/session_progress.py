@@ -3,7 +3,7 @@
 import sys
 from typing import NamedTuple
 
-from tracemark.values import printable
+from tracemark._support.values import printable
 
 
 class Progress(NamedTuple):

@@ -9,9 +9,9 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, HttpUrl
 
-from tracemark.documents import load_document
+from tracemark._support.documents import load_document
+from tracemark._support.values import JsonObject
 from tracemark.errors import InputError
-from tracemark.values import JsonObject
 
 SOURCES_VARIABLE = "TRACEMARK_MODEL_SOURCES"
 Url = Annotated[str, AfterValidator(lambda url: str(HttpUrl(url)))]

@@ -6,11 +6,11 @@ from typing import Any
 
 import pytest
 
+from tracemark._support.values import printable
 from tracemark.errors import InputError
 from tracemark.plugin.run import RECORD, GateRun
 from tracemark.suite.case import Case
 from tracemark.suite.loader import load_suite
-from tracemark.values import printable
 
 
 class SuiteFile(pytest.File):

@@ -8,11 +8,11 @@ from typing import Any, Self
 
 import pytest
 
-from tracemark.backends.settings import load_settings
+from tracemark._support.settings import load_settings
+from tracemark._support.values import printable
 from tracemark.errors import InputError
 from tracemark.gate import Gate, GateOptions, begin_report
 from tracemark.report.results import BackendRecord, CaseRecord
-from tracemark.values import printable
 
 RECORD = pytest.StashKey[CaseRecord]()
 _MANY_CASES = 500

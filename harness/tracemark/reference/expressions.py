@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from tracemark._support.values import Json, JsonObject, equal, to_json
 from tracemark.errors import PolicyEvaluationError
 from tracemark.ir import models as ir
 from tracemark.reference.paths import path_contains, same_path
-from tracemark.values import Json, JsonObject, equal, to_json
 
 # The latest output of each stage by its id, and the workflow's inputs under INPUTS.
 Scope: TypeAlias = dict[str, JsonObject]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from tracemark._support.values import JsonObject, NotJsonError, to_json
 from tracemark.errors import DataUnavailableError, MaxStepsExceededError, NoTransitionMatchedError
 from tracemark.reference.expressions import INPUTS, Scope
 from tracemark.reference.model_stage import run_model_stage
@@ -9,7 +10,6 @@ from tracemark.reference.options import RunOptions
 from tracemark.reference.program import Program, Stage
 from tracemark.reference.requests import Emit, Steps
 from tracemark.reference.tool_stage import run_tool_stage
-from tracemark.values import JsonObject, NotJsonError, to_json
 
 _NO_ARGS: JsonObject = {}
 
@@ -51,8 +51,8 @@ def _checked_inputs(program: Program, inputs: Mapping[str, object]) -> JsonObjec
         declared = {name: to_json(inputs[name]) for name in program.inputs.types if name in inputs}
     except NotJsonError as error:
         raise DataUnavailableError(f"the inputs are not JSON: {error}") from None
-    if misfit := program.inputs.misfit(declared):
-        raise DataUnavailableError(f"the input {misfit}")
+    if type_error := program.inputs.type_error(declared):
+        raise DataUnavailableError(f"the input {type_error}")
     return declared
 
 

@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from tracemark._support.values import Json, JsonObject, NotJsonError, to_json, type_name
 from tracemark.errors import (
     ModelOutputValidationError,
     ModelProviderError,
     PolicyDeniedError,
     ToolInvocationError,
 )
-from tracemark.exchange import Delta, Failure, Reply, ToolCall
+from tracemark.protocol.exchange import Delta, Failure, Reply, ToolCall
+from tracemark.protocol.trace import Event
 from tracemark.reference.expressions import Scope
 from tracemark.reference.options import RunOptions
 from tracemark.reference.policies import Policies
@@ -18,8 +20,6 @@ from tracemark.reference.prompts import History, RefusedReply, ToolRound
 from tracemark.reference.repetition import RepetitionGuard
 from tracemark.reference.replies import UnreadableReply, parse_reply
 from tracemark.reference.requests import AskModel, Emit, ReadStream, Steps, Validate
-from tracemark.trace import Event
-from tracemark.values import Json, JsonObject, NotJsonError, to_json, type_name
 
 _CUT_SHORT = {
     "length": "it reached the token limit; answer more briefly",
@@ -113,8 +113,8 @@ def _read_action(
                 output = final
             case _:
                 raise UnreadableReply("it is neither a `tool_call` nor a `final` envelope")
-    if misfit := stage.outputs.misfit(output):
-        raise UnreadableReply(misfit)
+    if type_error := stage.outputs.type_error(output):
+        raise UnreadableReply(type_error)
     return stage.outputs.as_output(output)
 
 
@@ -144,8 +144,8 @@ def _checked_args(stage: Stage, call: ToolCall) -> JsonObject:
         raise ToolInvocationError(f"the arguments of {call.tool}: {error}") from None
     if not isinstance(args, dict):
         raise ToolInvocationError(f"the arguments must be an object, got {type_name(args)}")
-    if misfit := stage.offered[call.tool].params.misfit(args):
-        raise ToolInvocationError(f"the arguments of {call.tool}: {misfit}")
+    if type_error := stage.offered[call.tool].params.type_error(args):
+        raise ToolInvocationError(f"the arguments of {call.tool}: {type_error}")
     return args
 
 

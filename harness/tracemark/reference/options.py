@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, Self, get_args
 
 from tracemark.errors import InputError, did_you_mean
-from tracemark.exchange import ActionProtocol, Generation
+from tracemark.protocol.exchange import ActionProtocol, Generation
 
 _GENERATION_KEYS = {field.name for field in fields(Generation)}
 

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 import orjson
 
+from tracemark._support.values import Json, JsonObject
 from tracemark.errors import PolicyDeniedError, PolicyEvaluationError, ToolInvocationError
-from tracemark.exchange import Failure
 from tracemark.ir import models as ir
 from tracemark.ir.catalog import CATALOG, CONFIRM
 from tracemark.ir.web import SANDBOX
+from tracemark.protocol.exchange import Failure
+from tracemark.protocol.trace import Event
 from tracemark.reference.expressions import INPUTS, Compiler, Evaluate, Scope
 from tracemark.reference.requests import CallTool, Emit, Steps
 from tracemark.reference.tools import BoundTool, Toolbox
-from tracemark.trace import Event
-from tracemark.values import Json, JsonObject
 
 _PREVIEW_LENGTH = 200
 
@@ -99,9 +99,9 @@ class Policies:
                 given = {name: value(scope, args) for name, value in forwarded.items()}
                 if needed.capability == CONFIRM and not given:
                     given["message"] = _approval_message(capability, args)
-                if misfit := needed.params.misfit(given):
+                if type_error := needed.params.type_error(given):
                     raise PolicyEvaluationError(
-                        f"`{before.id}` cannot call {needed.name}: {misfit}"
+                        f"`{before.id}` cannot call {needed.name}: {type_error}"
                     )
                 answer = yield from self.call(stage, needed, given, scope, emit, (*running, before))
                 if needed.capability == CONFIRM and answer is not True:

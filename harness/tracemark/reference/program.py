@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tracemark.errors import WorkflowValidationError
-from tracemark.exchange import ToolSpec
 from tracemark.ir import models as ir
 from tracemark.ir.queries import model_capabilities
+from tracemark.protocol.exchange import ToolSpec
 from tracemark.reference.expressions import INPUTS, Compiler, Evaluate, Scope, locate
 from tracemark.reference.options import RunOptions
 from tracemark.reference.policies import Policies

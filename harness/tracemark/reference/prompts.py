@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from tracemark.exchange import ActionProtocol, Failure, ToolCall
-from tracemark.values import Json, JsonObject
+from tracemark._support.values import Json, JsonObject
+from tracemark.protocol.exchange import ActionProtocol, Failure, ToolCall
 
 if TYPE_CHECKING:
     from tracemark.reference.program import Stage

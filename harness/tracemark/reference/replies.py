@@ -5,9 +5,17 @@ import re
 
 import orjson
 
+from tracemark._support.values import (
+    MAX_DEPTH,
+    Json,
+    JsonObject,
+    NotJsonError,
+    equal,
+    to_json,
+    type_name,
+)
 from tracemark.reference.repair import repair
 from tracemark.reference.reply_tokens import UnreadableReply, scan_object
-from tracemark.values import MAX_DEPTH, Json, JsonObject, NotJsonError, equal, to_json, type_name
 
 __all__ = ["MAX_REPLY_CHARS", "UnreadableReply", "parse_reply"]
 

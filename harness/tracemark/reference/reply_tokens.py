@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from tracemark.values import MAX_DEPTH, show
+from tracemark._support.values import MAX_DEPTH, show
 
 # Groups are atomic, not possessive: before Python 3.11.5 a possessive group could match too much.
 _TOKEN = re.compile(

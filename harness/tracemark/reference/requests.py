@@ -16,11 +16,11 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
-from tracemark.exchange import ActionProtocol, Generation, ToolSpec
+from tracemark._support.values import JsonObject
+from tracemark.protocol.exchange import ActionProtocol, Generation, ToolSpec
+from tracemark.protocol.trace import Event
 from tracemark.reference.options import RunOptions
 from tracemark.reference.prompts import History, render_messages
-from tracemark.trace import Event
-from tracemark.values import JsonObject
 
 if TYPE_CHECKING:
     from tracemark.reference.program import Stage

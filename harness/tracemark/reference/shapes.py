@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
+from tracemark._support.values import JsonObject, type_name
 from tracemark.ir.catalog import acceptor
-from tracemark.values import JsonObject, type_name
 
 _SCHEMA_TYPES = {"string": "string", "path": "string", "bool": "boolean", "number": "number"}
 
@@ -30,7 +30,7 @@ class Shape:
         self._nulls = dict.fromkeys(types)
         self._optional_arrays = [name for name, kind in types.items() if kind.endswith("[]?")]
 
-    def misfit(self, given: JsonObject) -> str | None:
+    def type_error(self, given: JsonObject) -> str | None:
         """Why the plain JSON object `given` does not have this shape, or None if it does."""
         accepts = self._accepts
         for name, value in given.items():

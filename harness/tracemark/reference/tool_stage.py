@@ -1,19 +1,19 @@
 """A deterministic stage: one call through the policies, and no retry."""
 
+from tracemark._support.values import JsonObject, type_name
 from tracemark.errors import DataUnavailableError, StageOutputValidationError
 from tracemark.reference.expressions import Scope
 from tracemark.reference.policies import Policies
 from tracemark.reference.program import Exec, Stage
 from tracemark.reference.requests import Emit, Steps
-from tracemark.values import JsonObject, type_name
 
 
 def run_tool_stage(
     stage: Stage, call: Exec, policies: Policies, scope: Scope, emit: Emit
 ) -> Steps[JsonObject]:
     args = {name: value(scope, {}) for name, value in call.args.items()}
-    if misfit := call.tool.params.misfit(args):
-        raise DataUnavailableError(f"stage {stage.id} cannot call {call.tool.name}: {misfit}")
+    if type_error := call.tool.params.type_error(args):
+        raise DataUnavailableError(f"stage {stage.id} cannot call {call.tool.name}: {type_error}")
 
     result = yield from policies.call(stage.id, call.tool, args, scope, emit)
 
@@ -26,6 +26,6 @@ def run_tool_stage(
         raise StageOutputValidationError(
             f"stage {stage.id} needs an object from {call.tool.name}, got {type_name(result)}"
         )
-    if misfit := stage.outputs.misfit(output):
-        raise StageOutputValidationError(f"the result of {call.tool.name}: {misfit}")
+    if type_error := stage.outputs.type_error(output):
+        raise StageOutputValidationError(f"the result of {call.tool.name}: {type_error}")
     return stage.outputs.with_nulls(output)

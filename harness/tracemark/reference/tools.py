@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable
 
 from tracemark.errors import MissingCapabilityError, ToolValidationError, WorkflowValidationError
-from tracemark.exchange import ToolSpec
 from tracemark.ir.catalog import CATALOG, is_type, required_params
+from tracemark.protocol.exchange import ToolSpec
 from tracemark.reference.shapes import Shape
 
 

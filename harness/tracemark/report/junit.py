@@ -3,8 +3,8 @@
 from collections import Counter
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from tracemark._support.values import printable
 from tracemark.report.results import CaseRecord, Results
-from tracemark.values import printable
 
 _TAGS = {
     "fail": "failure",

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from tracemark._support.values import printable
 from tracemark.report.matrix import BASES, Row, build_matrix, clauses_held, left_out, red_cases
 from tracemark.report.results import Results
-from tracemark.values import printable
 
 # GitHub drops a summary over 1 MiB.
 _MAX_FAILURES, _MAX_ROWS, _MAX_CELL = 100, 500, 300

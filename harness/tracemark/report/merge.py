@@ -8,9 +8,9 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from tracemark import __version__
-from tracemark.documents import explain
+from tracemark._support.documents import explain
+from tracemark._support.files import read_text
 from tracemark.errors import InputError
-from tracemark.files import read_text
 from tracemark.report.results import RESULTS_FILE, BackendRecord, Results
 
 MAX_RESULTS_BYTES = 2**30

@@ -5,12 +5,12 @@ from base64 import b64encode
 from hashlib import sha256
 from string import Template
 
-from tracemark.assets import asset
+from tracemark._support.assets import asset
+from tracemark._support.values import JsonObject
 from tracemark.judge.diff import diff_traces
+from tracemark.protocol.trace import Event, comparable, describe
 from tracemark.report.matrix import BASES, Row, build_matrix, clauses_held, left_out, state_of
 from tracemark.report.results import CaseRecord, Results
-from tracemark.trace import Event, comparable, describe
-from tracemark.values import JsonObject
 
 _MAX_VALUE = 300
 _MAX_TRACE_ROWS = 150

@@ -6,10 +6,10 @@ from typing import Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from tracemark.protocol.trace import Event
 from tracemark.runner import Result, Verdict
 from tracemark.suite.case import Case
 from tracemark.suite.clauses import Clause
-from tracemark.trace import Event
 
 GREEN: frozenset[Verdict] = frozenset({"pass", "known", "unsupported"})
 RESULTS_FILE = "results.json"

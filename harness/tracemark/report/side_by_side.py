@@ -8,9 +8,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from tracemark._support.values import printable
 from tracemark.judge.diff import TraceDiff
-from tracemark.trace import Event, comparable, describe
-from tracemark.values import printable
+from tracemark.protocol.trace import Event, comparable, describe
 
 _PIPED_WIDTH = 160
 

@@ -2,9 +2,9 @@
 
 import sys
 
+from tracemark._support.values import printable
 from tracemark.report.matrix import BASES, build_matrix, clauses_held, left_out, red_cases
 from tracemark.report.results import Results
-from tracemark.values import printable
 
 _MAX_IN_FULL = 20
 _MAX_REASONS = 4

@@ -2,8 +2,8 @@
 
 from string import Formatter
 
-from tracemark.trace import Event, describe
-from tracemark.values import printable, show
+from tracemark._support.values import printable, show
+from tracemark.protocol.trace import Event, describe
 
 # `!r` stands for JSON.
 _LINES = {

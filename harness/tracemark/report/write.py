@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
+from tracemark._support.files import write_atomic
 from tracemark.errors import InputError
-from tracemark.files import write_whole
 from tracemark.report.junit import junit_xml
 from tracemark.report.markdown import markdown_summary
 from tracemark.report.page import html_page
@@ -23,7 +23,7 @@ def write_report(results: Results, folder: Path) -> None:
         RESULTS_FILE: json.dumps(results.model_dump()),
     }
     for name, content in contents.items():
-        write_whole(folder / name, content)
+        write_atomic(folder / name, content)
 
 
 def _refuse_a_users_file(path: Path) -> None:

@@ -8,16 +8,16 @@ from typing import ClassVar, NamedTuple
 
 from pydantic import Field, field_validator
 
-from tracemark.documents import Document, Route
+from tracemark._support.documents import Document, Route
+from tracemark._support.values import JsonObject
 from tracemark.errors import InputError
-from tracemark.exchange import ActionProtocol
+from tracemark.protocol.exchange import ActionProtocol
+from tracemark.protocol.features import feature_fault
+from tracemark.protocol.jobs import BackendInfo, Job
 from tracemark.suite.expect import Expect
-from tracemark.suite.features import feature_fault
-from tracemark.suite.job import BackendInfo, Job
 from tracemark.suite.model import SuiteModel
 from tracemark.suite.patterns import pattern_fault
-from tracemark.suite.script import Playbook
-from tracemark.values import JsonObject
+from tracemark.suite.script import Script
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Plan(NamedTuple):
     """A case made ready for one backend."""
 
     job: Job
-    playbook: Playbook
+    script: Script
     expect: Expect
     # The IR that the backend's compiler must give, if it gives any.
     ir: JsonObject | None = None

@@ -7,8 +7,8 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from tracemark.assets import asset
-from tracemark.documents import load_document
+from tracemark._support.assets import asset
+from tracemark._support.documents import load_document
 from tracemark.errors import did_you_mean
 from tracemark.suite.case import Case
 from tracemark.suite.model import SuiteModel

@@ -5,9 +5,9 @@ from typing import Annotated, Literal, Self, TypeAlias
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from tracemark.documents import Route
+from tracemark._support.documents import Route
+from tracemark._support.values import Json, JsonObject
 from tracemark.suite.model import Count, SuiteModel
-from tracemark.values import Json, JsonObject
 
 
 def _kind_alone(value: object) -> object:

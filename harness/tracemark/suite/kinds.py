@@ -6,10 +6,10 @@ from pkgutil import resolve_name
 from tracemark.suite.case import Case
 
 KINDS = {
-    "workflow": "tracemark.suite.workflow_case:WorkflowCase",
-    "agent": "tracemark.suite.agent_case:AgentCase",
-    "cells": "tracemark.suite.cell_case:CellCase",
-    "session": "tracemark.suite.session_case:SessionCase",
+    "workflow": "tracemark.kinds.workflow.case:WorkflowCase",
+    "agent": "tracemark.kinds.agent.case:AgentCase",
+    "cells": "tracemark.kinds.cells.case:CellCase",
+    "session": "tracemark.kinds.session.case:SessionCase",
 }
 
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from tracemark.assets import asset
-from tracemark.documents import Document, explain, load_document
+from tracemark._support.assets import asset
+from tracemark._support.documents import Document, explain, load_document
+from tracemark._support.values import JsonObject, show, type_name
 from tracemark.errors import InputError, did_you_mean
 from tracemark.suite.case import Case, Origin
 from tracemark.suite.kinds import KINDS, case_class
-from tracemark.values import JsonObject, show, type_name
 
 SUITE_VERSION = 1
 SUFFIXES = (".suite.yaml", ".suite.yml")

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from tracemark._support.values import Json, JsonObject, equal, show
 from tracemark.errors import did_you_mean
-from tracemark.trace import WORDING, Event
-from tracemark.values import Json, JsonObject, equal, show
+from tracemark.protocol.trace import WORDING, Event
 
 CONTAINS = "_contains"
 _ABSENT = object()

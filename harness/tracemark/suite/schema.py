@@ -2,9 +2,9 @@
 
 from pydantic.json_schema import models_json_schema
 
+from tracemark._support.values import JsonObject
 from tracemark.suite.kinds import KINDS, case_class
 from tracemark.suite.loader import SUITE_VERSION
-from tracemark.values import JsonObject
 
 
 def suite_schema() -> JsonObject:

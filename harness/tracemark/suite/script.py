@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from operator import length_hint
 from typing import NamedTuple
 
+from tracemark._support.values import Json
 from tracemark.errors import TracemarkError
-from tracemark.exchange import Failure, ModelRequest
-from tracemark.suite.job import Answer, CancelBy
+from tracemark.protocol.exchange import Failure, ModelRequest
+from tracemark.protocol.jobs import Answer, CancelBy
+from tracemark.protocol.trace import Event
 from tracemark.suite.patterns import matches
 from tracemark.suite.scripted import Cancel
-from tracemark.trace import Event
-from tracemark.values import Json
 
 MAX_CALLS = 200_000
 _MAX_FAULTS = 100
@@ -24,7 +24,7 @@ class EndlessRunError(TracemarkError):
 
 
 @dataclass(frozen=True)
-class Playbook:
+class Script:
     """A case's script, rendered for one protocol. Many runs can share it."""
 
     replies: Mapping[str, Sequence[Answer]] = field(default_factory=dict)
@@ -42,11 +42,11 @@ class Fault(NamedTuple):
     at: int
 
 
-class Script:
+class ScriptPlayer:
     """A `Harness` for one run. Each record ends with the number of events seen before it."""
 
     __slots__ = (
-        "_playbook",
+        "_script",
         "_replies",
         "_results",
         "_verdicts",
@@ -61,7 +61,7 @@ class Script:
         "requests",
     )
 
-    def __init__(self, playbook: Playbook) -> None:
+    def __init__(self, script: Script) -> None:
         self.events: list[Event] = []
         self.emit: Callable[[Event], object] = self.events.append
         self.requests: list[tuple[ModelRequest, str, Answer, int]] = []
@@ -69,10 +69,10 @@ class Script:
         self.failed_requests = 0
         self.faults: list[Fault] = []
         self.cancel: CancelBy | None = None
-        self._playbook = playbook
-        self._replies = _cursors(playbook.replies)
-        self._results = _cursors(playbook.results)
-        self._verdicts = _cursors(playbook.verdicts)
+        self._script = script
+        self._replies = _cursors(script.replies)
+        self._results = _cursors(script.results)
+        self._verdicts = _cursors(script.verdicts)
         self._watched = 0
         self.cancelled_by: CancelBy | None = None
 
@@ -84,18 +84,18 @@ class Script:
             answer = Answer(_RAN_OUT)
         if type(answer.reply) is Failure:
             self.failed_requests += 1
-        if self._playbook.cancel:
-            self._watch(self._playbook.cancel, f"a model call of {stage}", bool(answer.stream))
+        if self._script.cancel:
+            self._watch(self._script.cancel, f"a model call of {stage}", bool(answer.stream))
         self.requests.append((request, adapter, answer, len(self.events)))
         return answer
 
     def tool(self, name: str, args: Json) -> Json | Failure:
-        if name in self._playbook.always:
-            result = self._playbook.always[name]
+        if name in self._script.always:
+            result = self._script.always[name]
         elif (result := next(self._results.get(name, _EMPTY), _RAN_OUT)) is _RAN_OUT:
             self._ran_out("tools", name, f"tool {name} was asked for another result")
-        if self._playbook.cancel:
-            self._watch(self._playbook.cancel, f"tool {name}", False)
+        if self._script.cancel:
+            self._watch(self._script.cancel, f"tool {name}", False)
         self.calls.append((name, args, result, len(self.events)))
         if len(self.calls) > MAX_CALLS:
             raise EndlessRunError(f"the run passed the limit of {MAX_CALLS:,} tool calls")
@@ -121,7 +121,7 @@ class Script:
                 if count := length_hint(cursor):
                     summary = f"the script is not used up: {count} of the {noun} of {name} left"
                     unused.append(Fault((key, name), summary, at))
-        if self._playbook.cancel and not self.cancelled_by:
+        if self._script.cancel and not self.cancelled_by:
             unused.append(Fault(("cancel",), "no call followed the event that cancels", at))
         return unused
 

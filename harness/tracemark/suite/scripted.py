@@ -6,13 +6,13 @@ from typing import Annotated, Literal, Protocol, Self, TypeVar
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
+from tracemark._support.values import Json
 from tracemark.errors import did_you_mean
-from tracemark.exchange import Delta, Failure, Reply, ToolCall
 from tracemark.ir.catalog import CATALOG, is_type
+from tracemark.protocol.exchange import Delta, Failure, Reply, ToolCall
+from tracemark.protocol.jobs import Answer, CancelBy
 from tracemark.suite.expect import Pattern
-from tracemark.suite.job import Answer, CancelBy
 from tracemark.suite.model import MAX_TIMES, SuiteModel, Times
-from tracemark.values import Json
 
 MAX_REPLY_CHARS = 4 * 2**20
 

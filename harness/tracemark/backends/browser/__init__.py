@@ -1,7 +1,7 @@
 """Suites in Chromium, with scripted replies or through WebLLM. docs/lab.md describes both."""
 
+from tracemark._support.settings import Settings
 from tracemark.backends.browser.backend import BrowserBackend, WebLLMBackend
-from tracemark.backends.settings import Settings
 
 
 def open_backend(settings: Settings) -> BrowserBackend:

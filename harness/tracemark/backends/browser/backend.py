@@ -8,21 +8,21 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from tracemark import npm
-from tracemark.backends.agent_jobs import agent_runner_on
+from tracemark._support import npm
+from tracemark._support.settings import Settings
+from tracemark._support.values import JsonObject
 from tracemark.backends.base import BackendFault, Unsupported
 from tracemark.backends.browser.cells import PageVMs
-from tracemark.backends.browser.link import Link, Parcel, Procedure
+from tracemark.backends.browser.link import Link, Payload, Procedure
 from tracemark.backends.browser.page import Page
 from tracemark.backends.browser.steering import SteeredHarness, Tally, inexpressible, spell
-from tracemark.backends.cell_jobs import cell_runner_on, describe_wasm
 from tracemark.backends.nemoir_packages import COMPILER, WEB_RUNTIME, npm_version, replacements
-from tracemark.backends.settings import Settings
 from tracemark.backends.wire import DEFAULT_TIMEOUT, WireBackend
+from tracemark.kinds.agent.runner import agent_runner_on
+from tracemark.kinds.cells.runner import cell_runner_on, describe_wasm
 from tracemark.lab.builder import STEERING_MODEL_ID, ensure_steering_model, serve_model
-from tracemark.suite.job import BackendInfo, Harness, Job, Outcome
-from tracemark.suite.script import Script
-from tracemark.values import JsonObject
+from tracemark.protocol.jobs import BackendInfo, Harness, Job, Outcome
+from tracemark.suite.script import ScriptPlayer
 
 WEBLLM = "@mlc-ai/web-llm"
 START_TIMEOUT = 60.0
@@ -51,7 +51,7 @@ class BrowserBackend:
     def start(self) -> BackendInfo:
         return self._wire.start()
 
-    def run(self, job: Job, script: Script) -> Outcome:
+    def run(self, job: Job, script: ScriptPlayer) -> Outcome:
         if job.kind == "workflow":
             return self._wire.run(job, script)
         self.start()
@@ -72,7 +72,7 @@ class BrowserBackend:
     def close(self) -> None:
         self._wire.close()
 
-    def _run_here(self, job: Job, script: Script) -> Outcome:
+    def _run_here(self, job: Job, script: ScriptPlayer) -> Outcome:
         return self._runner(job.kind)(job, script)
 
     def _model(self) -> Path | None:
@@ -120,7 +120,7 @@ class WebLLMBackend(BrowserBackend):
         self._spelled: list[JsonObject] = []
         self._procedures = {"spell": self._spell}
 
-    def run(self, job: Job, script: Script) -> Outcome:
+    def run(self, job: Job, script: ScriptPlayer) -> Outcome:
         self._spelled.clear()
         outcome = super().run(job, script)
         # A script that has run out also answers with a failure, and that case must fail.
@@ -143,7 +143,7 @@ class WebLLMBackend(BrowserBackend):
             )
         super().close()
 
-    def _run_here(self, job: Job, script: Script) -> Outcome:
+    def _run_here(self, job: Job, script: ScriptPlayer) -> Outcome:
         harness = SteeredHarness(script, self.link)
         outcome = self._runner(job.kind)(job, harness)
         if (verdict := harness.verdict) is None:
@@ -155,9 +155,9 @@ class WebLLMBackend(BrowserBackend):
     def _model(self) -> Path:
         return ensure_steering_model()
 
-    def _spell(self, order: Parcel) -> Parcel:
+    def _spell(self, order: Payload) -> Payload:
         self._spelled.append(spell(order.value["pieces"], order.value.get("schema")))
-        return Parcel(self._spelled[-1])
+        return Payload(self._spelled[-1])
 
 
 def _platform(page: Page) -> str:

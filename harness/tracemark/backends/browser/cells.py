@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 from typing import cast
 
-from tracemark.backends.browser.link import Link, Parcel, Procedure
+from tracemark.backends.browser.link import Link, Payload, Procedure
 from tracemark.cells import CellVM, CellVMError
 from tracemark.cells.compiled import PACKAGED_WASM
 from tracemark.cells.instance import Instance
@@ -26,7 +26,7 @@ class PageVMs:
 
     def _open(self, binds_data: bool) -> "_PageInstance":
         if not self._compiled:
-            self.link.call("compileVm", Parcel(data=(self._wasm or PACKAGED_WASM).read_bytes()))
+            self.link.call("compileVm", Payload(data=(self._wasm or PACKAGED_WASM).read_bytes()))
             self._compiled = True
         slot = self._free_slots.pop() if self._free_slots else next(self._fresh_slots)
         instance = _PageInstance(self.link, slot, binds_data)
@@ -62,13 +62,15 @@ class _PageInstance:
     def run(
         self, source: bytes, fuel: int, answer: Callable[[bytes], bytes]
     ) -> tuple[bytes, int | None]:
-        result = self._call("runCell", source, fuel, host=lambda ask: Parcel(data=answer(ask.data)))
+        result = self._call(
+            "runCell", source, fuel, host=lambda ask: Payload(data=answer(ask.data))
+        )
         used = result.value.get("fuel")
         return result.data, None if used is None else int(used)
 
-    def _call(self, name: str, data: bytes = b"", fuel: int = 0, **host: Procedure) -> Parcel:
+    def _call(self, name: str, data: bytes = b"", fuel: int = 0, **host: Procedure) -> Payload:
         result = self._link.call(
-            name, Parcel({"slot": self._slot, "fuel": str(fuel)}, data), **host
+            name, Payload({"slot": self._slot, "fuel": str(fuel)}, data), **host
         )
         if result.value and "trap" in result.value:
             raise CellVMError(f"the wasm trapped: {result.value['trap']}")

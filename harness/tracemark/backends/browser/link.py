@@ -11,18 +11,18 @@ from collections.abc import Callable, Mapping
 from queue import Empty
 from typing import NamedTuple, TypeAlias
 
+from tracemark._support.values import Json
 from tracemark.backends.base import BackendFault
 from tracemark.backends.browser.page import Page
 from tracemark.backends.wire import encode
-from tracemark.values import Json
 
 
-class Parcel(NamedTuple):
+class Payload(NamedTuple):
     value: Json = None
     data: bytes = b""
 
 
-Procedure: TypeAlias = Callable[[Parcel], Parcel]
+Procedure: TypeAlias = Callable[[Payload], Payload]
 
 
 class Link:
@@ -45,7 +45,7 @@ class Link:
             self._take(self._procedures)
         return self._lines.popleft()
 
-    def call(self, name: str, parcel: Parcel, /, **procedures: Procedure) -> Parcel:
+    def call(self, name: str, parcel: Payload, /, **procedures: Procedure) -> Payload:
         """Call the page, which may call `procedures` meanwhile. It has until `deadline`."""
         self.page.send(encode({"call": name, "value": parcel.value}) + parcel.data)
         served = {**self._procedures, **procedures}
@@ -64,7 +64,7 @@ class Link:
         lines = [*self._lines, *(frame.encode() for frame in unread if isinstance(frame, str))]
         return lines[0] if lines and not self.fault else b""
 
-    def _take(self, procedures: Mapping[str, Procedure]) -> Parcel | None:
+    def _take(self, procedures: Mapping[str, Procedure]) -> Payload | None:
         """Deal with one frame, and return it if it is the result of our latest call."""
         frame = self._next_frame()
         if isinstance(frame, str):
@@ -75,7 +75,7 @@ class Link:
         if "crash" in header:
             self.fault = BackendFault("crash", f"the page failed: {header['crash'][:2000]}")
             raise self.fault
-        parcel = Parcel(header.get("value"), data)
+        parcel = Payload(header.get("value"), data)
         if "call" not in header:
             return parcel
         result = procedures[header["call"]](parcel)

@@ -14,12 +14,12 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from tracemark._support.values import Json
 from tracemark.backends.base import BackendFault
 from tracemark.backends.process import MAX_LINE_BYTES
 from tracemark.errors import SetupError
 from tracemark.lab.browser import LabBrowser, open_browser
 from tracemark.lab.server import LabServer
-from tracemark.values import Json
 
 if TYPE_CHECKING:
     from playwright.async_api import ConsoleMessage

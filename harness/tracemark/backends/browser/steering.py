@@ -6,13 +6,13 @@ from functools import lru_cache
 
 from jsonschema import Draft202012Validator
 
-from tracemark.backends.browser.link import Link, Parcel
-from tracemark.exchange import Failure, ModelRequest
+from tracemark._support.values import Json, JsonObject
+from tracemark.backends.browser.link import Link, Payload
 from tracemark.lab.builder import STOP_TOKEN, steering_tokens
-from tracemark.suite.job import Answer, CancelBy
-from tracemark.suite.script import Script
-from tracemark.trace import Event
-from tracemark.values import Json, JsonObject
+from tracemark.protocol.exchange import Failure, ModelRequest
+from tracemark.protocol.jobs import Answer, CancelBy
+from tracemark.protocol.trace import Event
+from tracemark.suite.script import ScriptPlayer
 
 
 @dataclass
@@ -85,7 +85,7 @@ class SteeredHarness:
 
     cancel: CancelBy | None = None
 
-    def __init__(self, script: Script, link: Link) -> None:
+    def __init__(self, script: ScriptPlayer, link: Link) -> None:
         self._script, self._link = script, link
         self.tool, self.validate = script.tool, script.validate
         # How the engine ends the job, whatever the agent makes of the failed reply.
@@ -99,7 +99,7 @@ class SteeredHarness:
         if isinstance(answer.reply, Failure):
             return answer
         order = {"messages": request.messages, "script": answer.reply.text}
-        said = self._link.call("say", Parcel(order)).value
+        said = self._link.call("say", Payload(order)).value
         if verdict := said.get("verdict"):
             self.verdict = self.verdict or verdict
             return Answer(Failure(verdict["message"]))

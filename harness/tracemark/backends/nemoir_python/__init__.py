@@ -3,11 +3,11 @@
 import sys
 from pathlib import Path
 
-from tracemark import npm
+from tracemark._support import npm
+from tracemark._support.settings import Settings
 from tracemark.backends.nemoir_packages import COMPILER, PYTHON_RUNTIME, replacements
 from tracemark.backends.nemoir_python.install import PINNED_VERSION, locate_runtime
 from tracemark.backends.process import ProcessChannel
-from tracemark.backends.settings import Settings
 from tracemark.backends.wire import WireBackend
 
 

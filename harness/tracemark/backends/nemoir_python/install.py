@@ -7,10 +7,10 @@ import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
-from tracemark import cache
+from tracemark._support import cache
+from tracemark._support.files import read_text
 from tracemark.backends.nemoir_packages import PYTHON_RUNTIME
 from tracemark.errors import InputError
-from tracemark.files import read_text
 
 PINNED_VERSION = "0.11.1"
 _VERSION = re.compile(r"[0-9][0-9A-Za-z.!+_-]*")

@@ -4,14 +4,14 @@ import re
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from tracemark.explore.fuzz.oddities import core_of, oddities, template
+from tracemark._support.values import JsonObject
+from tracemark.explore.fuzz.triggers import core_of, oddities, template
 from tracemark.judge.events import check_events
+from tracemark.kinds.workflow.case import WorkflowCase
+from tracemark.protocol.trace import Event, comparable
 from tracemark.runner import Result
 from tracemark.suite.expect import Expect
 from tracemark.suite.patterns import matches
-from tracemark.suite.workflow_case import WorkflowCase
-from tracemark.trace import Event, comparable
-from tracemark.values import JsonObject
 
 _REFUSALS = {"run_failed": "error", "model_retry": "category", "policy_denied": None}
 

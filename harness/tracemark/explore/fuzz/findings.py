@@ -4,10 +4,10 @@ import itertools
 import re
 from pathlib import Path
 
+from tracemark._support.values import JsonObject
 from tracemark.errors import InputError
 from tracemark.explore.fuzz.causes import Cause
-from tracemark.explore.suite_file import check_replaceable, write_suite
-from tracemark.values import JsonObject
+from tracemark.suite.writer import check_replaceable, write_suite
 
 _MAX_STEM = 70
 

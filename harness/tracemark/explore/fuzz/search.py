@@ -15,7 +15,7 @@ from tracemark.explore.fuzz.causes import Cause
 from tracemark.explore.fuzz.comparison import Disagreement, Signature, compare
 from tracemark.explore.fuzz.shrinking import Shrinker
 from tracemark.explore.strategies.cases import KINDS
-from tracemark.explore.strategies.fitting import Draft
+from tracemark.explore.strategies.realize import Draft
 from tracemark.runner import run_case
 from tracemark.suite.case import Case
 from tracemark.suite.loader import parse_case

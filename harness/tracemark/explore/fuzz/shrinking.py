@@ -11,12 +11,12 @@ from itertools import islice
 
 from tracemark.backends.base import Backend
 from tracemark.errors import InputError
-from tracemark.exchange import ActionProtocol
 from tracemark.explore.fuzz.comparison import Disagreement, Signature, compare
-from tracemark.explore.fuzz.cuts import PASSES, Cuts
-from tracemark.explore.fuzz.oddities import oddities
+from tracemark.explore.fuzz.shrink_passes import PASSES, Cuts
+from tracemark.explore.fuzz.triggers import oddities
 from tracemark.explore.strategies.cases import Kind
-from tracemark.explore.strategies.fitting import Draft
+from tracemark.explore.strategies.realize import Draft
+from tracemark.protocol.exchange import ActionProtocol
 from tracemark.runner import Result, run_case
 from tracemark.suite.loader import parse_case
 

@@ -6,10 +6,12 @@ from pathlib import Path
 
 from pydantic import Field
 
-from tracemark.assets import asset
-from tracemark.documents import Document, load_document
-from tracemark.exchange import Generation
-from tracemark.suite.agent_case import AgentCase
+from tracemark._support.assets import asset
+from tracemark._support.documents import Document, load_document
+from tracemark._support.values import JsonObject
+from tracemark.kinds.agent.case import AgentCase
+from tracemark.kinds.workflow.case import WorkflowCase
+from tracemark.protocol.exchange import Generation
 from tracemark.suite.case import Case
 from tracemark.suite.loader import (
     SUFFIXES,
@@ -20,8 +22,6 @@ from tracemark.suite.loader import (
     suite_name,
 )
 from tracemark.suite.model import SuiteModel
-from tracemark.suite.workflow_case import WorkflowCase
-from tracemark.values import JsonObject
 
 LIVE_SUFFIXES = (".live.yaml", ".live.yml")
 CASE_SUFFIXES = (*LIVE_SUFFIXES, *SUFFIXES)

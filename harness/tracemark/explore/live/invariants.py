@@ -10,18 +10,18 @@ from inspect import signature
 from jsonschema import Draft202012Validator
 from referencing import Registry
 
+from tracemark._support.values import Json, JsonObject, NotJsonError, equal, show, to_json
 from tracemark.agents import agentic
 from tracemark.cells import CellVMError, CellVMTimeoutError
-from tracemark.exchange import Failure, Reply
 from tracemark.explore.live.cases import LiveCase
 from tracemark.explore.live.script import OpenScript
-from tracemark.judge.coherence import incoherences
 from tracemark.judge.diff import diff_traces
 from tracemark.judge.mismatch import Mismatch
+from tracemark.kinds.workflow.trace_consistency import check_trace_consistency
+from tracemark.protocol.exchange import Failure, Reply
+from tracemark.protocol.jobs import Job, Outcome
+from tracemark.protocol.trace import Event
 from tracemark.reference.options import RunOptions
-from tracemark.suite.job import Job, Outcome
-from tracemark.trace import Event
-from tracemark.values import Json, JsonObject, NotJsonError, equal, show, to_json
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def breaches(run: Evidence) -> list[Mismatch]:
     if _has_trapped(run.outcome):
         found.append(_breach("the cell VM failed", len(run.live.events), run.outcome.message))
     if run.job.kind == "workflow":
-        found += [*_misheard(run.live), *incoherences(run.outcome, run.live)]
+        found += [*_misheard(run.live), *check_trace_consistency(run.outcome, run.live)]
     return list(dict.fromkeys(found))
 
 

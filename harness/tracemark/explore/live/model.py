@@ -8,15 +8,15 @@ from typing import Any, Protocol, TypeVar
 
 from tracemark.backends.base import BackendFault
 from tracemark.errors import ModelProviderError
-from tracemark.exchange import Delta, Failure, ModelRequest, Reply
 from tracemark.lab.session import WebLLMSession
-from tracemark.suite.job import Answer
+from tracemark.protocol.exchange import Delta, Failure, ModelRequest, Reply
+from tracemark.protocol.jobs import Answer
 
 _T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
-class Said:
+class Completion:
     """`tokens` is how many the engine counted, or else how many pieces it sent."""
 
     answer: Answer
@@ -24,7 +24,9 @@ class Said:
 
 
 class Model(Protocol):
-    def say(self, request: ModelRequest, hear: Callable[[str], object], seconds: float) -> Said:
+    def say(
+        self, request: ModelRequest, hear: Callable[[str], object], seconds: float
+    ) -> Completion:
         """Answer freely within `seconds`. `hear` gets each piece as it is said."""
 
 
@@ -45,7 +47,9 @@ class BrowserModel:
             self._stack = stack
         return f"{self.session.model} on {self.session.page.browser.adapter}"
 
-    def say(self, request: ModelRequest, hear: Callable[[str], object], seconds: float) -> Said:
+    def say(
+        self, request: ModelRequest, hear: Callable[[str], object], seconds: float
+    ) -> Completion:
         try:
             return self._wait(asyncio.wait_for(self._listen(request, hear), seconds))
         except TimeoutError:
@@ -75,7 +79,7 @@ class BrowserModel:
 
         return self._runner.run(known())
 
-    async def _listen(self, request: ModelRequest, hear: Callable[[str], object]) -> Said:
+    async def _listen(self, request: ModelRequest, hear: Callable[[str], object]) -> Completion:
         pieces: list[Delta] = []
         try:
             async with aclosing(self.session.stream(request)) as stream:
@@ -86,8 +90,10 @@ class BrowserModel:
                         pieces.append(item)
                         hear(item.text)
         except ModelProviderError as error:
-            return Said(Answer(Failure(str(error)), tuple(pieces)))
+            return Completion(Answer(Failure(str(error)), tuple(pieces)))
         # The runtime's adapter knows a reply by its pieces alone.
         reply = Reply("".join(piece.text for piece in pieces), finish=finish)
         usage = self.session.last_usage
-        return Said(Answer(reply, tuple(pieces)), usage.completion_tokens if usage else len(pieces))
+        return Completion(
+            Answer(reply, tuple(pieces)), usage.completion_tokens if usage else len(pieces)
+        )

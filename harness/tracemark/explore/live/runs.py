@@ -8,16 +8,16 @@ from types import SimpleNamespace
 from typing import cast
 
 from tracemark.backends.base import Backend, BackendFault, Unsupported
-from tracemark.exchange import Failure, ModelRequest
 from tracemark.explore.live.cases import LiveCase
 from tracemark.explore.live.invariants import Evidence, breaches
 from tracemark.explore.live.model import Model
 from tracemark.explore.live.script import OpenScript
+from tracemark.protocol.exchange import Failure, ModelRequest
+from tracemark.protocol.jobs import Answer, Job, Outcome
+from tracemark.protocol.trace import Event
 from tracemark.runner import Result
 from tracemark.suite.case import Case
-from tracemark.suite.job import Answer, Job, Outcome
-from tracemark.suite.script import EndlessRunError, Playbook, Script
-from tracemark.trace import Event
+from tracemark.suite.script import EndlessRunError, Script, ScriptPlayer
 
 # A software adapter reads some 15 tokens of a prompt a second.
 DEFAULT_TIMEOUT = 900.0
@@ -59,7 +59,7 @@ class LiveRunner:
     watcher: Watcher = field(default_factory=Watcher)
 
     def run(self, case: LiveCase) -> LiveRun:
-        script = Script(Playbook())
+        script = ScriptPlayer(Script())
         tokens: list[int] = []
         try:
             if case.obstacle:
@@ -94,7 +94,7 @@ class LiveRunner:
 
         return ask
 
-    def _replay(self, case: LiveCase, job: Job, live: Script) -> tuple[OpenScript, Outcome]:
+    def _replay(self, case: LiveCase, job: Job, live: ScriptPlayer) -> tuple[OpenScript, Outcome]:
         said: defaultdict[str, deque[Answer]] = defaultdict(deque)
         for request, _, answer, _ in live.requests:
             said[request.stage].append(answer)

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from tracemark.exchange import Failure
+from tracemark._support.values import Json, JsonObject
 from tracemark.explore.live.invariants import Evidence
 from tracemark.explore.recording import Recording
-from tracemark.explore.suite_file import workflow_reference, write_suite
-from tracemark.suite.job import Answer
-from tracemark.values import Json, JsonObject
+from tracemark.protocol.exchange import Failure
+from tracemark.protocol.jobs import Answer
+from tracemark.suite.writer import workflow_reference, write_suite
 
 
 def save_runs(path: Path, runs: Iterable[Evidence], model: str) -> None:

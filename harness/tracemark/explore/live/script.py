@@ -3,20 +3,20 @@
 from collections.abc import Callable
 from itertools import chain, repeat
 
-from tracemark.exchange import Failure, ModelRequest
-from tracemark.suite.agent_case import AgentCase
+from tracemark._support.values import Json
+from tracemark.kinds.agent.case import AgentCase
+from tracemark.kinds.workflow.case import WorkflowCase
+from tracemark.protocol.exchange import Failure, ModelRequest
+from tracemark.protocol.jobs import Answer
+from tracemark.protocol.trace import Event
 from tracemark.suite.case import Case
-from tracemark.suite.job import Answer
-from tracemark.suite.script import Playbook, Script
+from tracemark.suite.script import Script, ScriptPlayer
 from tracemark.suite.scripted import ScriptedResult, expand
-from tracemark.suite.workflow_case import WorkflowCase
-from tracemark.trace import Event
-from tracemark.values import Json
 
 _NO_RESULT = Failure("the mock has no result for this call")
 
 
-class OpenScript(Script):
+class OpenScript(ScriptPlayer):
     """`answer` gives each reply. Past their lists, mocks fail and validators accept.
 
     Runtimes may stop reading a loop at different pieces, so `events` holds no `model_delta`.
@@ -31,7 +31,7 @@ class OpenScript(Script):
     ) -> None:
         assert isinstance(case, WorkflowCase | AgentCase)
         always = {name: tool.always for name, tool in case.tools.items() if tool.gives("always")}
-        super().__init__(Playbook(always=always))
+        super().__init__(Script(always=always))
         self.heard: dict[int, str] = {}
         self.verdicts: list[tuple[str, str | None]] = []
         self.emit = self._take

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal, TypeAlias
 
-from tracemark.explore.coverage import Coverage
+from tracemark._support.values import JsonObject
+from tracemark.explore.coverage.measure import Coverage
 from tracemark.explore.simulate.chart import Chart, Edge, Place, Step
 from tracemark.explore.simulate.conditions import ARGS, Condition, has_type, negated
 from tracemark.explore.simulate.walk import NOTHING, Walk
 from tracemark.ir import models as ir
 from tracemark.ir.catalog import CATALOG, CONFIRM, required_params
 from tracemark.reference.expressions import INPUTS
-from tracemark.values import JsonObject
 
 Act: TypeAlias = Callable[[Walk], bool]
 # For each stage, the shortest route by which a run has got there.
@@ -173,8 +173,8 @@ class Aims:
 
 
 def _misfits(name: str, kind: str, walk: Walk) -> bool:
-    misfit = negated(has_type((ARGS, name), kind))
-    return not walk.here.lacks_a_read and walk.require([misfit], walk.here.calls[0][1])
+    type_error = negated(has_type((ARGS, name), kind))
+    return not walk.here.lacks_a_read and walk.require([type_error], walk.here.calls[0][1])
 
 
 def _inject(fault: JsonObject, walk: Walk) -> bool:

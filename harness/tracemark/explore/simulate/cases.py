@@ -4,8 +4,8 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 
+from tracemark._support.values import JsonObject
 from tracemark.explore.simulate.search import Simulation
-from tracemark.values import JsonObject
 
 _NAME_LENGTH = 160
 

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from tracemark.errors import InputError
-from tracemark.explore.coverage import Transition
+from tracemark.explore.coverage.measure import Transition
 from tracemark.explore.simulate.conditions import Condition, Test, Translator
 from tracemark.explore.simulate.unknowns import Fields, Unknown
 from tracemark.ir import models as ir
@@ -152,7 +152,7 @@ class Chart:
         for policy in policies:
             for call in () if any(policy is p for p in running) else policy.requires or ():
                 given = _forwarded(policy, call, args, inputs)
-                if Shape(CATALOG[call.capability]).misfit(given.given()):
+                if Shape(CATALOG[call.capability]).type_error(given.given()):
                     yield Step("impossible", call.capability, given, policy)
                 yield from self.steps(call.capability, given, inputs, (*running, policy))
         yield Step("call", capability, args, running[-1] if running else None)

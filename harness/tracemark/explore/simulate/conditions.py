@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
+from tracemark._support.values import Json, equal
 from tracemark.errors import PolicyEvaluationError
 from tracemark.explore.simulate.unknowns import Fields, Unknown, sample
 from tracemark.ir import models as ir
 from tracemark.ir.catalog import acceptor
 from tracemark.reference.expressions import Compiler, Evaluate, locate
-from tracemark.values import Json, equal
 
 # Where a value lives: its stage, INPUTS or ARGS, and its name.
 Key: TypeAlias = tuple[str, str]

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tracemark.errors import PolicyEvaluationError
-from tracemark.explore.coverage import Requirements, Transition
-from tracemark.explore.guard_text import guard_text
+from tracemark.explore.coverage.measure import Requirements, Transition
 from tracemark.explore.recording import Recording
 from tracemark.explore.simulate.chart import Chart, Edge
 from tracemark.explore.simulate.loops import PERSISTS
 from tracemark.explore.simulate.playing import tool_name
 from tracemark.explore.simulate.walk import Walk
+from tracemark.ir.guard_text import guard_text
+from tracemark.protocol.trace import Event
 from tracemark.reference.expressions import INPUTS
-from tracemark.trace import Event
 
 # A run that met the step limit on its way to something else. By itself it shows nothing.
 UNFINISHED = "unfinished"

@@ -7,18 +7,18 @@ from typing import Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from tracemark.documents import Document, load_document
+from tracemark._support.documents import Document, load_document
+from tracemark._support.values import JsonObject, show
 from tracemark.dsl import compile_policies
 from tracemark.errors import PolicyEvaluationError, did_you_mean
-from tracemark.explore.coverage import Requirements
+from tracemark.explore.coverage.measure import Requirements
 from tracemark.explore.simulate.chart import Chart, policy_compiler
 from tracemark.ir import models as ir
 from tracemark.ir.catalog import CATALOG, CONFIRM
 from tracemark.ir.diagnostics import WorkflowRejected
+from tracemark.protocol.trace import Event
 from tracemark.reference.expressions import INPUTS
 from tracemark.suite.model import SuiteModel
-from tracemark.trace import Event
-from tracemark.values import JsonObject, show
 
 Form = Literal["after", "then", "confirmed", "never"]
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from tracemark.explore.coverage import Coverage, Part, PolicyOutcome
+from tracemark.explore.coverage.measure import Coverage, Part, PolicyOutcome
 from tracemark.explore.recording import Recording
 from tracemark.explore.simulate.chart import Chart
 from tracemark.explore.simulate.findings import (

@@ -4,17 +4,17 @@ from functools import cache, reduce
 from operator import getitem
 from pathlib import Path
 
-from tracemark.documents import Route
+from tracemark._support.documents import Route
+from tracemark._support.files import read_text
+from tracemark._support.values import Json
 from tracemark.dsl.lowering import lower
 from tracemark.dsl.parser import parse
 from tracemark.dsl.source import Source
-from tracemark.explore.coverage import Transition
+from tracemark.explore.coverage.measure import Transition
 from tracemark.explore.simulate.findings import Cause
-from tracemark.files import read_text
 from tracemark.ir.faults import LineOf
 from tracemark.ir.models import Workflow
 from tracemark.ir.reading import SUFFIXES, read_ir
-from tracemark.values import Json
 
 
 def source_lines(file: Path) -> LineOf:

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
 
-from tracemark.explore.coverage import Part
+from tracemark.explore.coverage.measure import Part
 from tracemark.explore.simulate.aims import Act, Aim, Aims
 from tracemark.explore.simulate.chart import Chart, Edge, spread
 from tracemark.explore.simulate.conditions import atoms

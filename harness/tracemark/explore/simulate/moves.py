@@ -6,11 +6,11 @@ from functools import partial
 from random import Random
 from typing import TypeAlias
 
+from tracemark._support.values import Json
 from tracemark.explore.simulate.conditions import Atom, Demand
 from tracemark.explore.simulate.numbers import DIGITS, around, common_root, roots, summit, tidy
 from tracemark.explore.simulate.unknowns import Unknown, sample
 from tracemark.reference.expressions import Evaluate
-from tracemark.values import Json
 
 Move: TypeAlias = dict[Unknown, Json]
 Comparison: TypeAlias = tuple[Atom, Demand]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import TypeAlias
 
-from tracemark.values import MAX_EXACT_INTEGER
+from tracemark._support.values import MAX_EXACT_INTEGER
 
 # NaN where it has no value.
 Curve: TypeAlias = Callable[[float], float]

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from tracemark.exchange import ModelRequest
-from tracemark.explore.coverage import Requirements
+from tracemark._support.values import Json, JsonObject
+from tracemark.explore.coverage.measure import Requirements
 from tracemark.explore.recording import Chooser
 from tracemark.explore.simulate.unknowns import Fields
 from tracemark.explore.simulate.walk import Visit, Walk
 from tracemark.ir.catalog import CONFIRM
-from tracemark.trace import Event
-from tracemark.values import Json, JsonObject
+from tracemark.protocol.exchange import ModelRequest
+from tracemark.protocol.trace import Event
 
 
 def tool_name(capability: str) -> str:

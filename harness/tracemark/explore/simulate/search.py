@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import Literal, NamedTuple
 
-from tracemark.explore.coverage import Coverage
+from tracemark._support.values import JsonObject
+from tracemark.explore.coverage.measure import Coverage
 from tracemark.explore.recording import Recorder, Recording
 from tracemark.explore.simulate.aims import Aim, Aims
 from tracemark.explore.simulate.breaches import invariant_aims
@@ -20,7 +21,6 @@ from tracemark.explore.simulate.walk import Walk
 from tracemark.ir.faults import LineOf
 from tracemark.ir.models import Workflow
 from tracemark.reference.options import RunOptions
-from tracemark.values import JsonObject
 
 # By default an aim gets the most attempts, or fewer where that would pass the usual total.
 _MOST_ATTEMPTS = 24

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Self
 
+from tracemark._support.values import Json, JsonObject
 from tracemark.ir.catalog import acceptor
-from tracemark.values import Json, JsonObject
 
 if TYPE_CHECKING:
     from tracemark.explore.simulate.conditions import Demand

@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from random import Random
 
-from tracemark.explore.coverage import Part
+from tracemark._support.values import JsonObject
+from tracemark.explore.coverage.measure import Part
 from tracemark.explore.simulate.chart import Chart, Edge, Place, Step
 from tracemark.explore.simulate.conditions import ARGS, Condition, Demand, has_type, has_value
 from tracemark.explore.simulate.solver import solve
@@ -14,7 +15,6 @@ from tracemark.explore.simulate.unknowns import FOLDER, Fields, Unknown
 from tracemark.ir import models as ir
 from tracemark.ir.catalog import CATALOG, required_params
 from tracemark.reference.expressions import INPUTS, locate
-from tracemark.values import JsonObject
 
 NOTHING: frozenset[str] = frozenset()
 _REPEATS = 3

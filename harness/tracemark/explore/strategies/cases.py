@@ -6,16 +6,16 @@ from functools import partial
 
 from hypothesis import strategies as st
 
+from tracemark._support.values import JsonObject
 from tracemark.errors import InputError, did_you_mean
-from tracemark.exchange import ActionProtocol
 from tracemark.explore.strategies.cells import CELL_TWISTS, cell_drafts, fit_cells
-from tracemark.explore.strategies.fitting import Draft, fit_workflow
+from tracemark.explore.strategies.realize import Draft, fit_workflow
 from tracemark.explore.strategies.scripts import workflow_drafts, workflow_twists
 from tracemark.explore.strategies.sources import SOURCE_TWISTS, fit_source, source_drafts
-from tracemark.suite.features import FEATURES
-from tracemark.suite.job import BackendInfo
+from tracemark.protocol.exchange import ActionProtocol
+from tracemark.protocol.features import FEATURES
+from tracemark.protocol.jobs import BackendInfo
 from tracemark.suite.loader import parse_case
-from tracemark.values import JsonObject
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ from collections.abc import Collection
 
 from hypothesis import strategies as st
 
-from tracemark.explore.strategies.fitting import Draft
+from tracemark._support.values import JsonObject
+from tracemark.explore.strategies.realize import Draft
 from tracemark.explore.strategies.values import pick, values_of
 from tracemark.runner import run_case
 from tracemark.suite.loader import parse_case
-from tracemark.values import JsonObject
 
 # A capital stands for an expression: Number, String, Bool, Array, Object, or any Value.
 _FORMS = {

@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 from hypothesis import strategies as st
 
-from tracemark.explore.strategies.fitting import Draft, output_types
-from tracemark.explore.strategies.flaws import (
+from tracemark._support.values import JsonObject
+from tracemark.explore.strategies.corruptions import (
     APPROVAL_FLAWS,
     DELIVERY_FLAWS,
     FIELD_FLAWS,
@@ -13,13 +13,13 @@ from tracemark.explore.strategies.flaws import (
     TEXT_FLAWS,
     Types,
 )
+from tracemark.explore.strategies.realize import Draft, output_types
 from tracemark.explore.strategies.values import pick, values_of
 from tracemark.explore.strategies.workflows import WORKFLOW_TWISTS, workflows
 from tracemark.ir.catalog import CATALOG
 from tracemark.ir.models import Node, Workflow
 from tracemark.ir.queries import model_capabilities
-from tracemark.suite.workflows import compile_job
-from tracemark.values import JsonObject
+from tracemark.kinds.workflow.compiled import compile_job
 
 _LIMITS = ("max_steps", "max_model_retries", "max_tool_rounds")
 _TWISTS = (

@@ -5,11 +5,11 @@ from collections.abc import Collection
 
 from hypothesis import strategies as st
 
-from tracemark.explore.strategies.fitting import Draft, has_keyword_names
+from tracemark._support.values import JsonObject
+from tracemark.explore.strategies.realize import Draft, has_keyword_names
 from tracemark.explore.strategies.values import pick
 from tracemark.explore.strategies.workflows import workflows
-from tracemark.suite.workflows import compile_job
-from tracemark.values import JsonObject
+from tracemark.kinds.workflow.compiled import compile_job
 
 TOKEN = re.compile(r'"(?:\\.|[^"\n])*"|\d+(?:\.\d+)?|\w+|=>|[<>=!]=|&&|\|\||\[\]|\S')
 _WORDS = (

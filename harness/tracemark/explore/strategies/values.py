@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from hypothesis import strategies as st
 
-from tracemark.values import Json
+from tracemark._support.values import Json
 
 _T = TypeVar("_T")
 

@@ -14,7 +14,7 @@ from tracemark.explore.strategies.names import AWKWARD_NAMES, identifiers
 from tracemark.explore.strategies.values import NUMBERS, TEXTS, pick
 from tracemark.ir.catalog import CATALOG, CONFIRM, required_params
 from tracemark.ir.web import APPROVAL, HOST_ONLY, RUN, SANDBOX
-from tracemark.suite.features import FEATURES
+from tracemark.protocol.features import FEATURES
 
 _T = TypeVar("_T")
 _ROLES = ("workflow", "stage", "input", "output")

@@ -8,8 +8,8 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, PositiveFloat, PositiveInt, TypeAdapter, ValidationError
 
+from tracemark._support.files import read_bytes, read_text
 from tracemark.errors import InputError
-from tracemark.files import read_bytes, read_text
 from tracemark.lab.builder.chat_template import conversation_template
 from tracemark.lab.builder.worker.shape import Shape
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from tracemark import cache
+from tracemark._support import cache
+from tracemark._support.files import read_bytes
 from tracemark.errors import InputError, SetupError
-from tracemark.files import read_bytes
 from tracemark.lab.builder import steering, toolchain
 from tracemark.lab.builder.checkpoint import (
     SETTINGS_FILES,

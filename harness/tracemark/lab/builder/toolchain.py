@@ -14,8 +14,8 @@ from tempfile import TemporaryDirectory
 
 import wasmtime
 
-from tracemark import cache
-from tracemark.conda import ensure_conda
+from tracemark._support import cache
+from tracemark._support.conda import ensure_conda
 from tracemark.errors import SetupError
 from tracemark.lab.builder.worker.shape import Shape
 

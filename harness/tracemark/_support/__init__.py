@@ -1,0 +1,1 @@
+"""Plumbing that every part shares: JSON values, files, settings and installed tools."""

@@ -1,0 +1,286 @@
+"""YAML 1.2 and JSON documents that remember the line of every key and item."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar, get_args
+
+import yaml
+from pydantic import BaseModel, ValidationError
+
+from tracemark._support.files import read_bytes
+from tracemark._support.values import MAX_DEPTH, Json, NotJsonError, show, to_json
+from tracemark.errors import InputError, did_you_mean
+
+MAX_ALIAS_EXPANSION = 4_000_000
+
+Route: TypeAlias = tuple[str | int, ...]
+Model = TypeVar("Model", bound=BaseModel)
+
+
+@dataclass
+class Document:
+    file: Path
+    value: Json = None
+    # By id() of each mapping and list: the line of each of its keys or indexes.
+    lines: dict[int, dict[str | int, int]] = field(default_factory=dict)
+
+    def line(self, *route: str | int) -> int:
+        """The line of the deepest part of `route` that exists. Other steps are passed over."""
+        line, value = 1, self.value
+        for step in route:
+            if step in self.lines.get(id(value), ()):
+                line, value = self.lines[id(value)][step], value[step]
+        return line
+
+    def error(self, cause: str, *route: str | int, hint: str = "") -> InputError:
+        return InputError(cause, file=self.file, line=self.line(*route), hint=hint)
+
+    def validate(self, model: type[Model], value: Json, *route: str | int) -> Model:
+        """`value`, which stands at `route`, as a `model`; or an error with its line."""
+        try:
+            return model.model_validate(value)
+        except ValidationError as error:
+            cause, inner, hint = explain(error, model)
+            raise self.error(cause, *route, *inner, hint=hint) from None
+
+
+def explain(error: ValidationError, model: type[BaseModel]) -> tuple[str, Route, str]:
+    """The cause, place and hint of the most telling fault that pydantic found."""
+    faults = error.errors(include_url=False)
+    # A mistyped key also makes a required one missing, so it goes first.
+    fault = max(faults, key=lambda f: (f["type"] == "extra_forbidden", len(f["loc"])))
+    route = fault["loc"]
+    if fault["type"] == "extra_forbidden":
+        key = str(route[-1])
+        return f"unknown key {key!r}", route, did_you_mean(key, _keys_at(model, route[:-1]))
+    if fault["type"] == "missing":
+        return f"the key {route[-1]!r} is missing", route, ""
+    name = ".".join(str(step) for step in route)
+    if fault["type"] == "value_error":
+        cause = fault["msg"].removeprefix("Value error, ")
+    else:
+        cause = re.sub(r" or instance of \w+", "", fault["msg"].removeprefix("Input "))
+        cause += f", got {show(fault['input'], 60)}"
+    return f"{name}: {cause}" if name else cause, route, ""
+
+
+def _keys_at(model: type[BaseModel], route: Route) -> set[str]:
+    models = [model]
+    for step in route:
+        fields = [m.model_fields[str(step)] for m in models if step in m.model_fields]
+        models = [inner for f in fields for inner in _models_in(f.annotation)] or models
+    return {str(f.validation_alias or name) for m in models for name, f in m.model_fields.items()}
+
+
+def _models_in(annotation: Any) -> list[type[BaseModel]]:
+    if inner := get_args(annotation):
+        return [model for part in inner for model in _models_in(part)]
+    is_model = isinstance(annotation, type) and issubclass(annotation, BaseModel)
+    return [annotation] if is_model else []
+
+
+def load_document(file: Path) -> Document:
+    return parse_document(read_bytes(file), file)
+
+
+def parse_document(data: bytes | str, file: Path) -> Document:
+    builder = _Builder(Document(file))
+    try:
+        for event in yaml.parse(data, Loader=yaml.CSafeLoader):
+            builder.take(event)
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark
+        cause = " ".join(filter(None, ("not valid YAML:", error.problem, error.context)))
+        raise InputError(cause, file=file, line=mark.line + 1 if mark else None) from None
+    except yaml.reader.ReaderError as error:
+        raw = data if isinstance(data, bytes) else data.encode()
+        line = raw.count(b"\n", 0, error.position) + 1
+        raise InputError(
+            f"not readable text: {error.reason}", file=file, line=line, hint="save it as UTF-8"
+        ) from None
+    return builder.document
+
+
+_WORDS: dict[str, Json] = {
+    **dict.fromkeys(("", "~", "null", "Null", "NULL")),
+    **dict.fromkeys(("true", "True", "TRUE"), True),
+    **dict.fromkeys(("false", "False", "FALSE"), False),
+}
+_NUMBER = re.compile(
+    r"(?P<integer>[-+]?[0-9]{1,400})|(?P<based>0o[0-7]+|0x[0-9a-fA-F]+)"
+    r"|(?P<float>[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?)"
+    r"|(?P<special>[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN))"
+)
+_MERGE = "<<"
+
+
+def plain_scalar(text: str) -> Json:
+    """What unquoted `text` means in YAML 1.2's core schema."""
+    if text in _WORDS:
+        return _WORDS[text]
+    if not (number := _NUMBER.fullmatch(text)):
+        return text
+    if number.lastgroup == "special":
+        raise NotJsonError("a number is not finite")
+    if number.lastgroup == "float":
+        return to_json(float(text))
+    return to_json(int(text, 10 if number.lastgroup == "integer" else 0))
+
+
+@dataclass(slots=True)
+class _Open:
+    """A mapping or list whose end has not been read yet."""
+
+    value: Any
+    lines: dict[str | int, int]
+    anchor: str | None
+    line: int
+    key: str | None = None
+    merging: bool = False
+    merged: list[Json] = field(default_factory=list)
+    size: int = 1
+    depth: int = 1
+
+
+class _Builder:
+    """Builds values from parser events without recursion, so that limits hold on the way."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.stack: list[_Open] = []
+        self.anchors: dict[str | None, tuple[Json, int, int]] = {}
+        self.expansion = 0
+        self.line = 1
+
+    def fault(self, cause: str, hint: str = "") -> InputError:
+        return InputError(cause, file=self.document.file, line=self.line, hint=hint)
+
+    def take(self, event: Any) -> None:
+        kind = type(event)
+        self.line = event.start_mark.line + 1
+        if kind is yaml.ScalarEvent:
+            self.scalar(event)
+        elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
+            if event.tag:
+                raise self.fault(f"the tag {event.tag} is not supported")
+            self.check_depth(1)
+            value: Json = {} if kind is yaml.MappingStartEvent else []
+            self.stack.append(_Open(value, {}, event.anchor, self.line))
+        elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
+            self.close()
+        elif kind is yaml.AliasEvent:
+            self.alias(event.anchor)
+
+    def check_depth(self, depth: int) -> None:
+        if len(self.stack) + depth > MAX_DEPTH:
+            raise self.fault(f"nested deeper than the limit of {MAX_DEPTH} levels")
+
+    def wants_key(self) -> bool:
+        return (
+            bool(self.stack) and type(self.stack[-1].value) is dict and self.stack[-1].key is None
+        )
+
+    def scalar(self, event: Any) -> None:
+        value, plain = event.value, not event.style and not event.tag
+        if event.tag not in (None, "tag:yaml.org,2002:str"):
+            raise self.fault(f"the tag {event.tag} is not supported")
+        if self.wants_key():
+            self.stack[-1].merging = plain and value == _MERGE
+        elif plain:
+            try:
+                value = plain_scalar(value)
+            except NotJsonError as error:
+                raise self.fault(str(error), "quote it if it is text") from None
+        self.add(value, event.anchor, 1 + len(event.value) // 64, 0)
+
+    def alias(self, anchor: str) -> None:
+        if anchor not in self.anchors:
+            raise self.fault(f"the alias *{anchor} has no finished anchor before it")
+        value, size, depth = self.anchors[anchor]
+        self.expansion += size
+        if self.expansion > MAX_ALIAS_EXPANSION:
+            raise self.fault(f"aliases expand past the limit of {MAX_ALIAS_EXPANSION:,} values")
+        self.check_depth(depth)
+        self.add(value, None, size, depth)
+
+    def close(self) -> None:
+        done = self.stack.pop()
+        self.line = done.line
+        for source in done.merged:
+            if not isinstance(source, dict):
+                raise self.fault("`<<` merges a mapping or a list of mappings")
+            for key, item in source.items():
+                done.value.setdefault(key, item)
+                done.lines.setdefault(key, self.document.lines[id(source)][key])
+        self.document.lines[id(done.value)] = done.lines
+        self.add(done.value, done.anchor, done.size, done.depth)
+
+    def add(self, value: Json, anchor: str | None, size: int, depth: int) -> None:
+        if anchor:
+            self.anchors[anchor] = value, size, depth
+        if not self.stack:
+            self.finish(value)
+            return
+        parent = self.stack[-1]
+        parent.size += size
+        if depth >= parent.depth:
+            parent.depth = depth + 1
+        if type(parent.value) is list:
+            parent.lines[len(parent.value)] = self.line
+            parent.value.append(value)
+        elif parent.key is None:
+            self.start_key(parent, value)
+        else:
+            if parent.merging:
+                parent.merged += value if isinstance(value, list) else [value]
+            else:
+                parent.value[parent.key] = value
+            parent.key, parent.merging = None, False
+
+    def start_key(self, parent: _Open, key: Json) -> None:
+        if not isinstance(key, str):
+            raise self.fault("a key must be text")
+        if key in parent.lines:
+            raise self.fault(f"the key {key!r} is repeated; it is on line {parent.lines[key]} too")
+        parent.key = key
+        if not parent.merging:
+            parent.lines[key] = self.line
+
+    def finish(self, value: Json) -> None:
+        # An empty document, as a closing `---` makes, holds nothing to lose.
+        if value is None:
+            return
+        if self.document.value is not None:
+            raise self.fault("a second YAML document starts here", "keep one document in a file")
+        self.document.value = value
+
+
+class Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, indentless=False)
+
+    def represent_text(self, text: str) -> yaml.ScalarNode:
+        if not text.replace("\n", "").isprintable() or _NUMBER.fullmatch(text):
+            style = '"'
+        else:
+            style = "|" if "\n" in text else ""
+        return self.represent_scalar("tag:yaml.org,2002:str", text, style or None)
+
+
+Dumper.add_representer(str, Dumper.represent_text)
+
+
+def dump_yaml(value: Json) -> str:
+    """YAML that `parse_document` reads back as `value`."""
+    return yaml.dump(
+        value,
+        Dumper=Dumper,
+        sort_keys=False,
+        allow_unicode=True,
+        default_flow_style=False,
+        width=100,
+    )

@@ -1,0 +1,126 @@
+"""The pinned npm packages, and esbuild bundles of `browser-lab/src`, both in the cache."""
+
+import hashlib
+import json
+import os
+import shutil
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Literal
+
+from tracemark._support import cache
+from tracemark._support.assets import asset
+from tracemark.errors import InputError, SetupError, did_you_mean
+
+BUNDLES_KEPT = 8
+IDLE_SECONDS = 3600  # A bundle used since may still be served to a browser.
+
+
+def node_program(name: Literal["node", "npm"] = "node") -> str:
+    path = shutil.which(name)
+    if path is None:
+        raise SetupError(
+            f"cannot find {name} on PATH", hint="install Node.js 20 or later, which includes npm"
+        )
+    return path
+
+
+def ensure_packages(overrides: Mapping[str, str] = {}) -> Path:
+    """A folder whose `node_modules` holds the lab's dependencies.
+
+    `overrides` maps a package to another version, or to a local checkout, which is linked.
+    """
+    lab = asset("browser-lab")
+    manifest = json.loads((lab / "package.json").read_bytes())
+    lock = (lab / "package-lock.json").read_bytes()
+    pinned = manifest["dependencies"]
+    for name, source in overrides.items():
+        if name not in pinned:
+            raise InputError(f"{name!r} is no package of the lab", hint=did_you_mean(name, pinned))
+        checkout = _checkout(source)
+        pinned[name] = f"file:{checkout}" if checkout else source
+
+    def install(folder: Path) -> None:
+        (folder / "package.json").write_text(json.dumps(manifest))
+        (folder / "package-lock.json").write_bytes(lock)
+        # `npm ci` refuses a manifest that differs from its lock.
+        command = "install" if overrides else "ci"
+        flags = ["--omit=dev", "--ignore-scripts", "--install-links=false", "--no-audit"]
+        cache.run_step(
+            "installing npm packages", [node_program("npm"), command, *flags], cwd=folder
+        )
+
+    return cache.ensure(f"npm-{_digest([json.dumps(pinned).encode(), lock])}", install)
+
+
+def bundle(
+    entries: Sequence[str], platform: Literal["node", "browser"], overrides: Mapping[str, str] = {}
+) -> Path:
+    """A folder with `<entry>.js`, an ES module, for each `browser-lab/src/<entry>.ts`.
+
+    What is reached only through `import()` is split off and loads on demand. The folder lies
+    under `ensure_packages(overrides)`, so Node's `import.meta.resolve` finds the packages.
+    """
+    packages = ensure_packages(overrides)
+    sources = asset("browser-lab") / "src"
+    arguments = [f"src/{entry}.ts" for entry in sorted(entries)]
+    arguments += ["--bundle", "--splitting", "--format=esm", f"--platform={platform}"]
+    arguments += ["--outbase=src", "--outdir=.", "--log-level=error"]
+    arguments += ["--external:node:*", "--external:url", "--external:module"]
+    files = {path.relative_to(sources).as_posix(): path.read_bytes() for path in _walk(sources)}
+    checkouts = [checkout for source in overrides.values() if (checkout := _checkout(source))]
+    key = _digest([repr([arguments, list(files), _stamps(checkouts)]).encode(), *files.values()])
+
+    def build(folder: Path) -> None:
+        # A copy finds the cached packages, never a `node_modules` beside the sources.
+        for name, content in files.items():
+            copy = folder / "src" / name
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(content)
+        modules = packages / "node_modules"
+        cache.run_step(
+            f"bundling {', '.join(entries)}",
+            [node_program(), modules / "esbuild/bin/esbuild", *arguments],
+            cwd=folder,
+            env={"NODE_PATH": str(modules)},
+        )
+        shutil.rmtree(folder / "src")
+        _drop_idle_bundles(folder.parent)
+
+    folder = cache.ensure(f"{packages.name}/bundles/{key}", build)
+    os.utime(folder)
+    return folder
+
+
+def _checkout(source: str) -> Path | None:
+    """The folder that `source` names, or None if it is a version."""
+    if not source.startswith((".", "~/")) and os.sep not in source and not Path(source).is_dir():
+        return None
+    folder = Path(source).expanduser().resolve()
+    if not (folder / "package.json").is_file():
+        raise InputError("this is no npm package: it has no package.json", file=folder)
+    return folder
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(set(folders) - {"node_modules", ".git"})
+        yield from (Path(parent, name) for name in sorted(names))
+
+
+def _stamps(checkouts: Iterable[Path]) -> list[tuple[str, int, int]]:
+    stats = ((path, path.lstat()) for checkout in checkouts for path in _walk(checkout))
+    return [(str(path), stat.st_size, stat.st_mtime_ns) for path, stat in stats]
+
+
+def _digest(parts: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:16]
+
+
+def _drop_idle_bundles(bundles: Path) -> None:
+    used = {folder: folder.stat().st_mtime for folder in bundles.iterdir() if folder.is_dir()}
+    for folder in sorted(used, key=used.__getitem__)[:-BUNDLES_KEPT]:
+        if time.time() - used[folder] > IDLE_SECONDS:
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.with_suffix(".lock").unlink(missing_ok=True)

@@ -1,0 +1,105 @@
+"""Backends for session cases: `WebLLMSession`, and the published runtime's session."""
+
+import asyncio
+from contextlib import AsyncExitStack
+
+from tracemark import __version__
+from tracemark._support import npm
+from tracemark._support.settings import Settings
+from tracemark.backends.base import Backend, BackendFault
+from tracemark.backends.nemoir_packages import COMPILER, WEB_RUNTIME, npm_version, replacements
+from tracemark.backends.session.published import PublishedDriver, generated_js_worker
+from tracemark.backends.session.reference import ReferenceDriver
+from tracemark.kinds.session.driver import SessionDriver
+from tracemark.kinds.session.model_files import ServedModels
+from tracemark.kinds.session.runner import SessionRun
+from tracemark.kinds.session.steps import CaseModel, Step
+from tracemark.lab.builder import ensure_steering_model
+from tracemark.lab.session_page import SESSION_ENTRIES, BrowserGoneError, SessionPage, open_page
+from tracemark.protocol.jobs import BackendInfo, Job, Outcome
+from tracemark.suite.script import ScriptPlayer
+
+CASE_SECONDS = 90
+
+
+class SessionBackend:
+    """One offline browser for a whole run. Each case gets a new page and an empty storage."""
+
+    def __init__(self, settings: Settings, name: str, entries: tuple[str, ...]) -> None:
+        self._settings, self._name = settings, name
+        self._packages = replacements(settings, COMPILER, WEB_RUNTIME, "@mlc-ai/web-llm")
+        self._entries = (*entries, "session/probe")
+        self._runner: asyncio.Runner | None = None
+        self._stack = AsyncExitStack()
+
+    def version(self) -> str:
+        return __version__
+
+    def subject(self, page: SessionPage) -> SessionDriver:
+        return ReferenceDriver(page)
+
+    def start(self) -> BackendInfo:
+        if self._runner is None:
+            self._info = BackendInfo(self._name, self.version(), frozenset({"session"}), "envelope")
+            chromium = self._settings.chromium
+            opening = open_page(self._entries, packages=self._packages, chromium=chromium)
+            self._runner = asyncio.Runner()
+            try:
+                self._page = self._runner.run(self._stack.enter_async_context(opening))
+                self._driver = self.subject(self._page)
+                self._model = ensure_steering_model()
+            except BaseException:
+                self.close()
+                raise
+        return self._info
+
+    def run(self, job: Job, script: ScriptPlayer) -> Outcome:
+        from playwright.async_api import Error
+
+        assert self._runner is not None
+        seconds = self._settings.timeout or CASE_SECONDS
+        try:
+            self._runner.run(asyncio.wait_for(self._run(job, script), seconds))
+        except TimeoutError:
+            self.close()
+            raise BackendFault("timeout", f"the case took more than {seconds:g} s") from None
+        except (BrowserGoneError, Error) as error:
+            self.close()
+            raise BackendFault("crash", str(error)) from None
+        return Outcome("completed")
+
+    def close(self) -> None:
+        runner, self._runner = self._runner, None
+        if runner:
+            with runner:
+                runner.run(self._stack.aclose())
+
+    async def _run(self, job: Job, script: ScriptPlayer) -> None:
+        server, browser = self._page.server, self._page.browser
+        server.heal()
+        await browser.page.reload()
+        devtools = await browser.context.new_cdp_session(browser.page)
+        everything = {"origin": server.origin, "storageTypes": "all"}
+        await devtools.send("Storage.clearDataForOrigin", everything)
+        await devtools.detach()
+        models = [CaseModel.model_validate(model) for model in job.body["models"]]
+        run = SessionRun(self._page, self._driver, ServedModels(server, self._model, models))
+        await run.start()
+        for step in job.body["steps"]:
+            script.emit(await run.take(Step.model_validate(step)))
+
+
+class _PublishedBackend(SessionBackend):
+    def version(self) -> str:
+        return npm_version(npm.ensure_packages(self._packages), WEB_RUNTIME)
+
+    def subject(self, page: SessionPage) -> SessionDriver:
+        return PublishedDriver(page, generated_js_worker(self._packages))
+
+
+def open_reference_backend(settings: Settings) -> Backend:
+    return SessionBackend(settings, "reference-session", SESSION_ENTRIES)
+
+
+def open_published_backend(settings: Settings) -> Backend:
+    return _PublishedBackend(settings, "nemoir-session", ("session/published", "steered-worker"))

@@ -1,0 +1,1 @@
+"""What some runs reached of a workflow, and its graph."""

@@ -1,0 +1,1 @@
+"""Cases that load models and use tools in a browser."""

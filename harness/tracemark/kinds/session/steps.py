@@ -1,0 +1,173 @@
+"""The steps of a session case, and what each of them reports."""
+
+from typing import Annotated, Literal, Self, TypeAlias
+
+from pydantic import Field, model_validator
+
+from tracemark._support.values import Json, JsonObject
+from tracemark.suite.model import SuiteModel, Times
+
+Artifact: TypeAlias = Literal["config", "library", "tokenizer", "index", "weights"]
+Name: TypeAlias = Annotated[str, Field(pattern=r"^[\w.-]+$")]
+Bytes: TypeAlias = Annotated[int, Field(ge=2, le=2**22)]
+MAX_SAID = 100_000
+
+_LOAD = ("phase", "file", "corrupt_cache", "progress", "fetched", "fetched_from", "new_worker")
+_CODE = ("result", "result_bytes", "cancelled", "at_time_limit", "server_saw", "page_heard")
+_OWN_FIELDS: dict[str, tuple[str, ...]] = {
+    "load": _LOAD,
+    "retry": _LOAD,
+    "spoil": (),
+    "heal": (),
+    "lock": (),
+    "delete": (),
+    "delete_all": ("deleted", "failed"),
+    "look": ("loaded", "cached"),
+    "catalog": ("added", "has_published"),
+    "reopen": (),
+    "probe": ("agrees_on_adapter", "agrees_on_f16", "agrees_on_buffer"),
+    "fit": ("category",),
+    "ask": (
+        *("text", "streamed", "masked", "interrupted", "finished", "marked_cut", "cancelled"),
+        *("temperature", "max_tokens", "frequency_penalty", "presence_penalty"),
+    ),
+    "run": _CODE,
+    "sandbox": _CODE,
+    "read": ("result",),
+    "write": ("result",),
+    "idle": (),
+    "imports": ("webllm",),
+}
+SESSION_EVENTS = {kind: ("ok", "message", *fields) for kind, fields in _OWN_FIELDS.items()}
+
+
+class CaseModel(SuiteModel):
+    """A copy of the steering model at a URL of its own, under a record that says this of it."""
+
+    id: Name
+    source: Name | None = Field(None, description="The model source that mirrors it.")
+    vram_mb: float | None = Field(None, gt=0)
+    buffer_mb: int | None = Field(None, gt=0)
+    low_resource: bool = False
+    features: list[str] = Field([], description="WebGPU features that it requires.")
+    integrity: Literal["right", "wrong"] | None = Field(None, description="The library's hash.")
+
+    @property
+    def name(self) -> str:
+        return f"{self.id}@{self.source}" if self.source else self.id
+
+
+class Retry(SuiteModel):
+    model: str
+    clean_cache: bool = False
+    fresh_worker: bool = False
+
+
+class Spoil(SuiteModel):
+    model: str
+    file: Artifact
+    by: Literal["not-found", "cut", "html", "drop"]
+
+
+class DescribedDevice(SuiteModel):
+    software: bool = False
+    f16: bool = True
+    buffer_mb: int = Field(default=1024, gt=0)
+    storage_mb: int = Field(default=100_000, ge=0)
+
+
+class FitQuestion(SuiteModel):
+    model: str
+    cached: bool = False
+    device: DescribedDevice = DescribedDevice()
+
+
+class Ask(SuiteModel):
+    say: str = Field(description="What the model is steered to say.")
+    times: Times = 1
+    output_schema: JsonObject | None = None
+    temperature: float | None = None
+    max_tokens: Times | None = None
+    frequency_penalty: float | None = None
+    presence_penalty: float | None = None
+    cancel: Literal["before", "at-start", "first-piece"] | None = None
+
+    @model_validator(mode="after")
+    def _is_short_enough(self) -> Self:
+        if len(self.say) * self.times > MAX_SAID:
+            raise ValueError(f"a steered reply has at most {MAX_SAID} characters")
+        return self
+
+    @property
+    def generation(self) -> JsonObject:
+        keys = {"temperature", "max_tokens", "frequency_penalty", "presence_penalty"}
+        return self.model_dump(include=keys, exclude_none=True)
+
+
+class Code(SuiteModel):
+    nullable = ("input",)
+
+    code: str
+    input: Json = None
+    probe: bool = Field(False, description="The input is the `url` and `channel` that are watched.")
+    code_bytes: Bytes | None = Field(None, description="A comment pads the code to this size.")
+    input_bytes: Bytes | None = Field(None, description="The input is a string of this JSON size.")
+    cancel: bool = False
+
+    @model_validator(mode="after")
+    def _can_be_built(self) -> Self:
+        if sum(map(self.gives, ("input", "probe", "input_bytes"))) > 1:
+            raise ValueError("give at most one of input, probe, input_bytes")
+        if self.code_bytes and self.code_bytes < len(f"{self.code}\n//".encode()):
+            raise ValueError("the code is too long to be padded to code_bytes")
+        return self
+
+
+class Read(SuiteModel):
+    key: str
+    workflow: Name = "W"
+
+
+class Write(Read):
+    nullable = ("value",)
+
+    value: Json
+
+
+class Step(SuiteModel):
+    """One action. It must succeed unless `expect` says `ok: false`."""
+
+    load: str | None = None
+    retry: Retry | None = None
+    spoil: Spoil | None = None
+    heal: Literal[True] | None = None
+    lock: str | None = None
+    delete: str | None = None
+    delete_all: Literal[True] | None = None
+    look: Literal[True] | None = None
+    catalog: Literal[True] | None = None
+    reopen: Literal[True] | None = None
+    probe: Literal[True] | None = None
+    fit: FitQuestion | None = None
+    ask: Ask | None = None
+    run: Code | None = None
+    sandbox: Code | None = None
+    read: Read | None = None
+    write: Write | None = None
+    idle: Literal[True] | None = None
+    imports: Literal[True] | None = None
+    expect: JsonObject = Field({}, description="Fields of the step's event.")
+
+    @model_validator(mode="after")
+    def _is_one_action(self) -> Self:
+        self.require_one_of(*SESSION_EVENTS)
+        return self
+
+    @property
+    def kind(self) -> str:
+        return next(filter(self.gives, SESSION_EVENTS))
+
+    @property
+    def model(self) -> str | None:
+        action = getattr(self, self.kind)
+        return action if isinstance(action, str) else getattr(action, "model", None)

@@ -1,0 +1,1 @@
+"""Cases that compile and run a workflow."""

@@ -1,0 +1,1 @@
+"""The server of `tracemark lab open`. `browser-lab/src/lab-ui/` is the page."""

@@ -1,0 +1,1 @@
+"""What a backend's author needs: events, jobs, messages, features, requests and replies."""

@@ -1,0 +1,86 @@
+"""What a runtime exchanges with its model and its tools."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol, TypeAlias
+
+from tracemark._support.values import Json, JsonObject
+
+ActionProtocol: TypeAlias = Literal["native", "envelope"]
+Finish: TypeAlias = Literal["stop", "length", "interrupt"]
+
+
+@dataclass(frozen=True, slots=True)
+class ToolSpec:
+    """A tool as a runtime sees it. `params` maps names to types such as `string` or `json?`."""
+
+    name: str
+    capability: str
+    params: Mapping[str, str]
+    description: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Generation:
+    temperature: float = 0.2
+    max_tokens: int = 1024
+    frequency_penalty: float = 0.5
+    presence_penalty: float = 0.5
+
+
+class ModelRequest(Protocol):
+    """One request for a reply. The reference renders `messages` only when they are read."""
+
+    @property
+    def stage(self) -> str: ...
+
+    @property
+    def messages(self) -> list[JsonObject]:
+        """Chat messages with `role` and `content`; native tool rounds add `tool_calls`."""
+
+    @property
+    def tools(self) -> Sequence[ToolSpec]:
+        """The tools that the stage offers."""
+
+    @property
+    def output_schema(self) -> JsonObject | None:
+        """The JSON Schema to constrain decoding with, or None for free decoding."""
+
+    @property
+    def generation(self) -> Generation: ...
+
+    @property
+    def protocol(self) -> ActionProtocol: ...
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCall:
+    tool: str
+    args: Json
+    id: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """A model's whole reply."""
+
+    text: str = ""
+    calls: Sequence[ToolCall] = ()
+    finish: Finish = "stop"
+
+
+@dataclass(frozen=True, slots=True)
+class Delta:
+    """A piece of a streamed reply. A stream is any number of these and then the `Reply`."""
+
+    text: str
+    channel: str = "assistant"
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """A model or tool raised. `malformed` marks a reply that the adapter could not read."""
+
+    message: str
+    malformed: bool = False
+    cause: BaseException | None = None

@@ -1,0 +1,107 @@
+"""Events, and the JSON Lines file that holds a run's trace."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TypeAlias
+
+from tracemark._support.files import read_text
+from tracemark._support.values import MAX_DEPTH, Json, JsonObject, printable, show
+from tracemark.errors import InputError
+
+Event: TypeAlias = JsonObject
+
+TRACE_VERSION = 1
+TRACE_HEADER = json.dumps({"tracemark_trace": TRACE_VERSION})
+MAX_TRACE_BYTES = 256 * 2**20
+# Free text, in which runtimes differ by right. Traces keep it, comparisons leave it out.
+WORDING = frozenset({"message", "preview"})
+
+_CALL = ("stage", "capability", "tool")
+_POLICY = ("stage", "capability", "policy_id")
+WORKFLOW_EVENTS: dict[str, tuple[str, ...]] = {
+    "run_started": ("workflow_id", "entry"),
+    "stage_started": ("stage",),
+    "model_delta": ("stage", "channel", "text"),
+    "model_completed": ("stage",),
+    "model_retry": ("stage", "category", "attempt", "max_retries", "message"),
+    "policy_checked": (*_POLICY, "policy_kind", "denied", "required_capabilities"),
+    "policy_denied": (*_POLICY, "message"),
+    "tool_call_started": (*_CALL, "args"),
+    "tool_call_completed": (*_CALL, "preview"),
+    "tool_call_failed": (*_CALL, "message"),
+    "stage_completed": ("stage", "output"),
+    "transition_selected": ("stage", "to", "reason", "priority"),
+    "run_completed": ("output",),
+    "run_failed": ("error", "message"),
+}
+
+
+def comparable(event: Event) -> Event:
+    """`event` without wording. The text that asks for an approval is wording too."""
+    kept = {key: value for key, value in event.items() if key not in WORDING}
+    if event.get("capability") == "user.confirm" and isinstance(args := event.get("args"), dict):
+        kept["args"] = {key: value for key, value in args.items() if key != "message"}
+    return kept
+
+
+def describe(event: Event, limit: int = 80) -> str:
+    """One line for people."""
+    fields = (f"{key}={show(value, limit)}" for key, value in event.items() if key != "kind")
+    return printable(" ".join([str(event.get("kind")), *fields]))
+
+
+def trace_line(event: Event) -> str:
+    return json.dumps(event)
+
+
+def dump_trace(events: Iterable[Event]) -> str:
+    return "".join(f"{line}\n" for line in (TRACE_HEADER, *map(trace_line, events)))
+
+
+def load_trace(path: Path) -> list[Event]:
+    # Only "\n" ends a line: U+2028 may stand raw in a string.
+    lines = enumerate(read_text(path, MAX_TRACE_BYTES).split("\n"), 1)
+    records = [(number, _record(line, path, number)) for number, line in lines if line.strip()]
+    header = records[0][1] if records else {}
+    if "tracemark_trace" not in header:
+        hint = "`tracemark run --json` writes one"
+        raise InputError(
+            "not a Tracemark trace: its header is missing", file=path, line=1, hint=hint
+        )
+    if header["tracemark_trace"] != TRACE_VERSION:
+        cause = f"trace version {show(header['tracemark_trace'])} is unknown to this release"
+        raise InputError(cause, file=path, line=records[0][0], hint="upgrade Tracemark")
+    for number, event in records[1:]:
+        if not isinstance(event.get("kind"), str):
+            raise InputError("the event has no `kind`", file=path, line=number)
+    return [event for _, event in records[1:]]
+
+
+def _record(line: str, path: Path, number: int) -> JsonObject:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        cause = getattr(error, "msg", "nested too deeply or too long a number")
+        raise InputError(f"not valid JSON: {cause}", file=path, line=number) from None
+    if not isinstance(record, dict):
+        raise InputError("a line must be a JSON object", file=path, line=number)
+    if fault := depth_fault(line, record):
+        raise InputError(fault, file=path, line=number)
+    return record
+
+
+def depth_fault(line: str, record: Json) -> str | None:
+    """Why `record`, which `line` spells, is too deep to compare: comparing is recursive."""
+    # Counting brackets first spares most lines the walk.
+    if line.count("[") + line.count("{") > MAX_DEPTH and _depth(record) > 2 * MAX_DEPTH:
+        return f"nested more than {2 * MAX_DEPTH} levels deep"
+    return None
+
+
+def _depth(value: Json) -> int:
+    depth, level = 0, [value]
+    while level := [v for v in level if isinstance(v, dict | list)]:
+        depth += 1
+        level = [item for v in level for item in (v.values() if isinstance(v, dict) else v)]
+    return depth

@@ -1,0 +1,1 @@
+"""The reference with real models and tools: `WorkflowAgent` and its adapters."""
