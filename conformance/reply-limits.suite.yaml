@@ -47,8 +47,13 @@ cases:
 
   - name: an odd integer past 2^53 becomes the double beside it
     covers: [limits.integers]
-    model: {A: [{text: '{"v": [9007199254740993]}'}]}
+    model: {A: [{text: '{"v": [9007199254740993.0]}'}]}
     expect: {output: {v: [9007199254740992]}}
+
+  - name: an integer past 2^53 that is written as one stays exact
+    covers: [limits.integers]
+    model: {A: [{text: '{"v": [9007199254740993]}'}]}
+    expect: {output: {v: [9007199254740993]}}
 
   # Phrases
 

@@ -4,7 +4,7 @@ clauses:
     text: A reply nested more than 128 levels deep is retried.
     basis: safety
   limits.integers:
-    text: An integer past 2^53 is rounded to a double.
+    text: An integer is exact at any size. A number with a fraction or an exponent is a double.
     basis: safety
   limits.phrase-loop:
     text: A unit of up to 512 characters is a loop at 6 copies and 512 characters after the first, checked every 64 characters of each channel.

@@ -18,6 +18,8 @@ from .errors import InputError as InputError
 from .errors import NemoIRRuntimeError as NemoIRRuntimeError
 from .errors import TracemarkError as TracemarkError
 from .ir.diagnostics import WorkflowRejected as WorkflowRejected
+from .kinds.loading import load_suite as load_suite
+from .kinds.loading import parse_case as parse_case
 from .lab.session import WebLLMSession as WebLLMSession
 from .protocol.exchange import Delta as Delta
 from .protocol.exchange import ModelRequest as ModelRequest
@@ -31,7 +33,5 @@ from .runtime.adapters import StreamingAdapter as StreamingAdapter
 from .runtime.adapters import Tool as Tool
 from .runtime.adapters import UiHost as UiHost
 from .runtime.workflow_agent import WorkflowAgent as WorkflowAgent
-from .suite.loader import load_suite as load_suite
-from .suite.loader import parse_case as parse_case
 
 __version__: str

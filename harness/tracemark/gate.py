@@ -15,8 +15,8 @@ from tracemark.backends.base import BackendFault
 from tracemark.backends.registry import open_backend
 from tracemark.errors import InputError
 from tracemark.judge.diff import diff_traces
-from tracemark.judge.known import NO_REASON, CaseKey, KnownFailures, Observed, load_known
 from tracemark.protocol.jobs import BackendInfo
+from tracemark.report.known import NO_REASON, CaseKey, KnownFailures, Observed, load_known
 from tracemark.report.results import MAX_STORED_EVENTS, BackendRecord, CaseRecord, Results, Shard
 from tracemark.runner import Result, run_case
 from tracemark.suite.case import Case
@@ -82,7 +82,9 @@ class Gate:
 
     def _hold_against(self, known: KnownFailures, record: CaseRecord) -> None:
         entry, file = known.entries.get(_key(record)), known.path
-        if record.fails and (self.options.update_known or (entry and entry.fails == record.fails)):
+        if record.fails and (
+            self.options.update_known or (entry and set(entry.fails) == set(record.fails))
+        ):
             record.verdict, record.reason = "known", entry.reason if entry else NO_REASON
         elif self.options.update_known:
             return

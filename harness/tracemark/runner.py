@@ -1,28 +1,32 @@
 """One case on one backend, to a verdict. pytest, the commands, the fuzzer and the lab use it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 from tracemark.backends.base import Backend, BackendFault, Unsupported
 from tracemark.backends.reference import ReferenceBackend
 from tracemark.backends.registry import open_backend
-from tracemark.judge.expectations import judge
 from tracemark.judge.explain import explain_failure
-from tracemark.judge.mismatch import Mismatch
-from tracemark.protocol.jobs import Outcome
-from tracemark.protocol.trace import Event
-from tracemark.suite.case import Case
+from tracemark.judge.verdict import judge
+from tracemark.protocol.events import Event
+from tracemark.protocol.jobs import Mode, Outcome
+from tracemark.suite.case import Case, Plan
+from tracemark.suite.expect import Observed
+from tracemark.suite.mismatch import Mismatch
 from tracemark.suite.script import EndlessRunError, Script, ScriptPlayer
 
 Verdict: TypeAlias = Literal[
     "pass", "fail", "known", "unexpected-pass", "unsupported", "crash", "timeout", "protocol-error"
 ]
+_NO_OUTCOME = ("crash", "timeout", "protocol-error")
 _REFERENCE = ReferenceBackend()
 
 
 @dataclass(slots=True)
 class Result:
+    """A case's verdict on one backend. Of several modes, it shows the first that went wrong."""
+
     case: Case
     verdict: Verdict
     # Holds what the harness saw: `calls`, `requests` and `events`.
@@ -33,17 +37,34 @@ class Result:
     reason: str = ""
     # The backend declares all that the case needs, and still answered `unsupported`.
     declined: bool = False
+    mode: Mode = Mode()  # noqa: RUF009 (frozen)
+    # The result in each mode, if the case ran in several.
+    by_mode: Sequence["Result"] = ()
 
     @property
     def events(self) -> list[Event]:
+        """The run's trace."""
         return self.script.events
 
     @property
     def fails(self) -> list[str]:
-        """How the case fails, free of the backend's wording. Empty unless it does."""
-        if self.verdict in ("crash", "timeout", "protocol-error"):
+        """How the case fails, free of the backend's wording. Empty unless it does.
+
+        A mismatch that only some modes have starts with their names.
+        """
+        if self.verdict in _NO_OUTCOME:
             return [self.verdict]
-        return list(dict.fromkeys(mismatch.summary for mismatch in self.mismatches))
+        results = self.by_mode or [self]
+        modes: dict[str, list[Mode]] = {}
+        for result in results:
+            for summary in dict.fromkeys(mismatch.summary for mismatch in result.mismatches):
+                modes.setdefault(summary, []).append(result.mode)
+        every = [result.mode for result in results]
+        everywhere = (every, [mode for mode in every if mode.events])
+        return [
+            summary if where in everywhere else f"in {', '.join(m.name for m in where)}: {summary}"
+            for summary, where in modes.items()
+        ]
 
     @property
     def phase(self) -> str:
@@ -57,24 +78,49 @@ class Result:
         mismatches = self.mismatches
         if self.reason:
             mismatches = [Mismatch((), f"{self.verdict}: {self.reason}", len(self.events))]
-        return explain_failure(self.case, mismatches, self.events) if mismatches else ""
+        failed = (result.mode.name for result in self.by_mode if result.fails)
+        modes = list(dict.fromkeys(filter(None, (self.mode.name, *failed))))
+        return explain_failure(self.case, mismatches, self.events, modes) if mismatches else ""
 
 
 def run_case(case: Case, backend: Backend | str = _REFERENCE) -> Result:
-    """Run and judge `case`. A backend given by name is started for this case alone."""
+    """Run and judge `case`, in every mode of `backend` that can run it.
+
+    A backend given by name is started for this case alone. One that crashes or hangs gives a
+    verdict, not an error. Raises `InputError` if the backend is unknown or cannot be installed.
+    """
     if isinstance(backend, str):
         return run_and_close(case, open_backend(backend))
-    script = None
     try:
         plan = case.plan_for(backend.start())
-        if isinstance(plan, str):
-            return Result(case, "unsupported", ScriptPlayer(Script()), reason=plan)
-        script = ScriptPlayer(plan.script)
-        outcome = backend.run(plan.job, script)
+    except (Unsupported, BackendFault) as error:
+        return _without_outcome(case, ScriptPlayer(Script()), error)
+    if isinstance(plan, str):
+        return Result(case, "unsupported", ScriptPlayer(Script()), reason=plan)
+    results = []
+    for mode in plan.modes:
+        results.append(_run_in_mode(case, backend, plan, mode))
+        if results[-1].verdict in _NO_OUTCOME:
+            break
+    if len(results) == 1:
+        return results[0]
+    return replace(max(results, key=_severity), by_mode=results)
+
+
+def _run_in_mode(case: Case, backend: Backend, plan: Plan, mode: Mode) -> Result:
+    player = ScriptPlayer(plan.script)
+    try:
+        outcome = backend.run(replace(plan.job, mode=mode.name) if mode.name else plan.job, player)
     except (Unsupported, BackendFault, EndlessRunError) as error:
-        return _without_outcome(case, script or ScriptPlayer(Script()), error)
-    mismatches = judge(plan, outcome, script)
-    return Result(case, "fail" if mismatches else "pass", script, outcome, mismatches)
+        return replace(_without_outcome(case, player, error), mode=mode)
+    mismatches = judge(case, Observed(outcome, player), has_events=mode.events)
+    return Result(case, "fail" if mismatches else "pass", player, outcome, mismatches, mode=mode)
+
+
+def _severity(result: Result) -> tuple[bool, ...]:
+    """A mode that declines a case keeps it from passing. Of equals, one with a trace is shown."""
+    verdict = result.verdict
+    return verdict in _NO_OUTCOME, verdict == "fail", result.declined, result.mode.events
 
 
 def run_and_close(case: Case, backend: Backend) -> Result:

@@ -86,7 +86,7 @@ def test_a_wrong_case_fails(case, summary):
             },
             "not a valid JSON Schema",
         ),
-        (AGENT | {"expect": {"path": []}}, "cannot expect 'path'"),
+        (AGENT | {"expect": {"path": []}}, "unknown key 'path'"),
         (AGENT | {"model": {"f": []}, "expect": {"output": 1}}, "no agentic method 'f'"),
         (AGENT | {"tools": {"g": {}}, "expect": {"output": 1}}, "no plain method 'g'"),
         ({"agent": {"agentic": {"__init__": {}}}, "expect": {"output": 1}}, "pattern"),
@@ -110,7 +110,7 @@ def test_the_protocol_carries_the_same_declared_events(name, served):
         here, there = run_case(case), run_case(case, served)
         assert (there.verdict, there.events) == ("pass", here.events)
         for event in here.events:
-            assert pattern_fault(event, case.event_fields) is None
+            assert pattern_fault(event, case.kind.events) is None
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ import pytest
 from support import ROOT
 
 from tracemark import load_suite
-from tracemark.judge.known import CaseKey, KnownFailures
+from tracemark.report.known import CaseKey, KnownFailures
 from tracemark.suite.clauses import packaged_clauses
 
 ROW = re.compile(r"^\| (.+) \| (\w+) \| `(\w+)` \| \[(.+)\]\(\.\./(.+)\) \|$", re.MULTILINE)

@@ -7,7 +7,7 @@ from support import command, suite_text
 
 from tracemark._support.settings import load_settings
 from tracemark.errors import InputError
-from tracemark.judge.known import KnownFailures, Observed
+from tracemark.report.known import KnownFailures, Observed
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ import pytest
 
 from tracemark.errors import InputError
 from tracemark.explore.recording import Chooser, Recorder, record
+from tracemark.kinds.loading import load_suite, parse_case
 from tracemark.runner import run_case
-from tracemark.suite.loader import load_suite, parse_case
 from tracemark.suite.writer import suite_text, workflow_reference, write_suite
 
 SOURCE = """workflow Loop {

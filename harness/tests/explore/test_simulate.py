@@ -7,8 +7,8 @@ from tracemark.dsl import compile_source, load_workflow
 from tracemark.explore.coverage.measure import Coverage
 from tracemark.explore.simulate import load_invariants, simulate, suite_cases
 from tracemark.explore.simulate.findings import path_of
+from tracemark.kinds.loading import parse_case
 from tracemark.runner import run_case
-from tracemark.suite.loader import parse_case
 
 PLANTED = ROOT / "fixtures" / "planted"
 # The kind of each planted fault, and the shortest path that shows it.

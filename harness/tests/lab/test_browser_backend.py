@@ -18,7 +18,7 @@ from tracemark._support.settings import Settings
 from tracemark.backends.registry import open_backend
 from tracemark.judge.diff import diff_traces
 from tracemark.kinds.workflow.case import WorkflowCase
-from tracemark.suite.loader import find_suites
+from tracemark.suite.discovery import find_suites
 
 # Answers `1`, traps on `t`, and never ends on `l`. After a trap it gives nothing but garbage.
 FOREIGN_VM = r"""(module

@@ -1,4 +1,4 @@
-"""`tracemark._support.npm`, on a copy of the lab's manifest with sources of its own, as in a wheel."""
+"""npm bundles, on a copy of the lab's manifest with sources of its own, as in a wheel."""
 
 import json
 import os

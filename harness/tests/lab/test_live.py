@@ -13,12 +13,12 @@ from tracemark.explore.live.cases import load_cases
 from tracemark.explore.live.model import BrowserModel
 from tracemark.explore.live.runs import LiveRunner
 from tracemark.explore.live.saving import save_runs
+from tracemark.kinds.loading import load_suite
 from tracemark.lab.builder import STEERING_MODEL_ID
 from tracemark.lab.session import WebLLMSession
 from tracemark.protocol.exchange import Generation
 from tracemark.protocol.jobs import Job, Outcome
 from tracemark.runner import run_case
-from tracemark.suite.loader import load_suite
 
 POLICY = 'policy { deny browser.storage.read(key) if key.eq("pin") }'
 NOTES = f"""

@@ -12,9 +12,9 @@ from support import GATED, ROOT, command, gated_case
 
 from tracemark.errors import InputError
 from tracemark.explore.live.cases import load_cases, packaged_folder
+from tracemark.kinds.loading import load_suite
 from tracemark.lab.builder import STEERING_MODEL_ID
 from tracemark.protocol.exchange import Generation
-from tracemark.suite.loader import load_suite
 
 YES = 'workflow Yes { input { topic: string } stage A { prompt: "Yes?" output: { yes: bool } } }'
 AGENT = "agent: {agentic: {act: {}}}"

@@ -10,12 +10,12 @@ from support import ROOT, gated_case
 from tracemark import load_suite
 from tracemark._support.documents import load_document, parse_document
 from tracemark._support.values import equal
-from tracemark.judge.known import NO_REASON, KnownFailures
+from tracemark.kinds.schema import suite_schema
 from tracemark.protocol.features import FEATURES
 from tracemark.protocol.messages import protocol_schema
+from tracemark.report.known import NO_REASON, KnownFailures
 from tracemark.suite.clauses import Clause, lint, packaged_clauses
-from tracemark.suite.loader import find_suites
-from tracemark.suite.schema import suite_schema
+from tracemark.suite.discovery import find_suites
 from tracemark.suite.writer import suite_text
 
 FILES = find_suites([ROOT / "conformance", ROOT / "browser-lab" / "conformance"])

@@ -9,7 +9,7 @@ from support import command, suite_text
 from tracemark import InputError, load_suite, run_case
 from tracemark._support.documents import dump_yaml, parse_document
 from tracemark._support.values import equal
-from tracemark.suite.loader import find_suites
+from tracemark.suite.discovery import find_suites
 
 GOOD = suite_text(first=1)
 

@@ -1,5 +1,6 @@
 """YAML 1.2 and JSON documents that remember the line of every key and item."""
 
+import json
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -20,6 +21,8 @@ Model = TypeVar("Model", bound=BaseModel)
 
 @dataclass
 class Document:
+    """A parsed file."""
+
     file: Path
     value: Json = None
     # By id() of each mapping and list: the line of each of its keys or indexes.
@@ -27,13 +30,15 @@ class Document:
 
     def line(self, *route: str | int) -> int:
         """The line of the deepest part of `route` that exists. Other steps are passed over."""
-        line, value = 1, self.value
+        value: Any = self.value  # `lines` knows its shape.
+        line = 1
         for step in route:
             if step in self.lines.get(id(value), ()):
                 line, value = self.lines[id(value)][step], value[step]
         return line
 
     def error(self, cause: str, *route: str | int, hint: str = "") -> InputError:
+        """An error at the line of `route`."""
         return InputError(cause, file=self.file, line=self.line(*route), hint=hint)
 
     def validate(self, model: type[Model], value: Json, *route: str | int) -> Model:
@@ -81,25 +86,61 @@ def _models_in(annotation: Any) -> list[type[BaseModel]]:
 
 
 def load_document(file: Path) -> Document:
+    """Read and parse `file`. Raises `InputError` if either fails."""
     return parse_document(read_bytes(file), file)
 
 
 def parse_document(data: bytes | str, file: Path) -> Document:
+    """The one document in `data`. Raises `InputError`, with `file` and the line, if it is none."""
     builder = _Builder(Document(file))
     try:
-        for event in yaml.parse(data, Loader=yaml.CSafeLoader):
+        text = data if isinstance(data, str) else data.decode(json.detect_encoding(data))
+        text = _join_surrogates(text)
+        for event in yaml.parse(text, Loader=yaml.CSafeLoader):
             builder.take(event)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         cause = " ".join(filter(None, ("not valid YAML:", error.problem, error.context)))
         raise InputError(cause, file=file, line=mark.line + 1 if mark else None) from None
+    except UnicodeDecodeError as error:
+        raise _unreadable(file, error.object[: error.start], error.reason) from None
     except yaml.reader.ReaderError as error:
-        raw = data if isinstance(data, bytes) else data.encode()
-        line = raw.count(b"\n", 0, error.position) + 1
-        raise InputError(
-            f"not readable text: {error.reason}", file=file, line=line, hint="save it as UTF-8"
-        ) from None
+        raise _unreadable(file, text.encode()[: error.position], error.reason) from None
     return builder.document
+
+
+def _unreadable(file: Path, before: bytes, cause: str) -> InputError:
+    line = before.count(b"\n") + 1
+    return InputError(f"not readable text: {cause}", file=file, line=line, hint="save it as UTF-8")
+
+
+_SURROGATE_PAIR = re.compile(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
+_ESCAPE = re.compile(rf"({_SURROGATE_PAIR.pattern})|\\.")
+
+
+def _join_surrogates(text: str) -> str:
+    """Respell JSON's surrogate pairs, which libyaml refuses, as YAML's one long escape."""
+    if not _SURROGATE_PAIR.search(text):
+        return text
+
+    def respell(escape: re.Match[str]) -> str:
+        if not escape[1]:
+            return escape[0]
+        character = json.loads(f'"{escape[1]}"')
+        return f"\\U{ord(character):08X}"
+
+    # Only double-quoted scalars have escapes. They are found in a copy of the same length.
+    scannable = _SURROGATE_PAIR.sub(lambda _: "\\u0020" * 2, text)
+    parts: list[str] = []
+    done = 0
+    for token in yaml.scan(scannable, Loader=yaml.CSafeLoader):
+        if isinstance(token, yaml.ScalarToken) and token.style == '"':
+            assert token.start_mark is not None
+            assert token.end_mark is not None
+            start, end = token.start_mark.index, token.end_mark.index
+            parts += text[done:start], _ESCAPE.sub(respell, text[start:end])
+            done = end
+    return "".join(parts) + text[done:]
 
 
 _WORDS: dict[str, Json] = {
@@ -257,6 +298,8 @@ class _Builder:
 
 
 class Dumper(yaml.SafeDumper):
+    """Writes YAML that reads back the same under 1.2's rules, with no aliases."""
+
     def ignore_aliases(self, data: object) -> bool:
         return True
 

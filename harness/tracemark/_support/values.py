@@ -1,13 +1,31 @@
-"""JSON values: numbers are finite doubles, `1` equals `1.0`, and `true` does not equal `1`."""
+"""JSON values. Integers are exact, other numbers are finite doubles, and `true` is not `1`."""
 
 import json
 import math
-from typing import Any, TypeAlias
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from typing import Annotated, TypeAlias
 
-Json: TypeAlias = Any
-JsonObject: TypeAlias = dict[str, Any]
+from typing_extensions import TypeAliasType
+
+
+class _Parsed:
+    """Tells pydantic to take a value as it is: it came from a parser, and may be large."""
+
+    @staticmethod
+    def __get_pydantic_core_schema__(source: object, handler: object) -> dict[str, str]:
+        return {"type": "any"}
+
+
+# Arrays are lists and objects are dicts. The abstract types let a `list[str]` pass for `Json`.
+Json = TypeAliasType(
+    "Json",
+    Annotated["bool | int | float | str | Sequence[Json] | Mapping[str, Json] | None", _Parsed],
+)
+JsonObject: TypeAlias = dict[str, Json]
 
 MAX_DEPTH = 128
+# Up to here a double holds every integer.
 MAX_EXACT_INTEGER = 2**53
 
 
@@ -16,9 +34,9 @@ class NotJsonError(ValueError):
 
 
 def to_json(value: object, depth: int = 0) -> Json:
-    """Copy `value` as plain JSON. An integer that no double holds is rounded to one."""
+    """Copy `value` as plain JSON, or raise `NotJsonError`. `depth` counts the levels above it."""
     if isinstance(value, dict) and depth < MAX_DEPTH:
-        copy = {}
+        copy: JsonObject = {}
         for key, item in value.items():
             if not isinstance(key, str) or not (key.isascii() or _encodes(key)):
                 raise NotJsonError("an object has a key that is not a valid string")
@@ -31,7 +49,7 @@ def to_json(value: object, depth: int = 0) -> Json:
     if value is None or value is True or value is False:
         return value
     if isinstance(value, (int, float)):
-        return _to_double(value)
+        return _finite(value)
     if depth >= MAX_DEPTH:
         raise NotJsonError(f"the value is nested more than {MAX_DEPTH} levels deep")
     if isinstance(value, (list, tuple)):
@@ -47,30 +65,27 @@ def _encodes(text: str) -> bool:
     return True
 
 
-def _to_double(number: float) -> float:
-    if -MAX_EXACT_INTEGER <= number <= MAX_EXACT_INTEGER:
-        return number
+def _finite(number: float) -> float:
     try:
         if math.isfinite(number):
-            return float(number)
+            return number
     except OverflowError:
-        pass
+        raise NotJsonError("an integer is larger than any double") from None
     raise NotJsonError("a number is not finite")
 
 
-def equal(left: Json, right: Json) -> bool:
-    """Compare two JSON values. Key order is ignored."""
-    return left == right and _bools_agree(left, right)
-
-
-def _bools_agree(left: Json, right: Json) -> bool:
-    """Python's `==` takes `True` for `1`; nothing else tells two values that it equates apart."""
-    if not isinstance(left, (dict, list)):
-        return (type(left) is bool) == (type(right) is bool)
-    for key, item in left.items() if isinstance(left, dict) else enumerate(left):
-        if type(item) is not str and not _bools_agree(item, right[key]):
+def equal(left: object, right: object) -> bool:
+    """Compare two JSON values. `1` equals `1.0`, and key order is ignored."""
+    if isinstance(left, dict):
+        if not isinstance(right, dict) or left.keys() != right.keys():
             return False
-    return True
+        return all(equal(item, right[key]) for key, item in left.items())
+    if isinstance(left, list):
+        return isinstance(right, list) and len(left) == len(right) and all(map(equal, left, right))
+    if left == right:
+        return (type(left) is bool) == (type(right) is bool)
+    # A double also stands for its shortest spelling: 1e23 is 10**23, though not its exact value.
+    return {type(left), type(right)} == {int, float} and Decimal(repr(left)) == Decimal(repr(right))
 
 
 def type_name(value: object) -> str:

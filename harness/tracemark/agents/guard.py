@@ -16,8 +16,8 @@ from tracemark.dsl import compile_policies
 from tracemark.errors import MissingCapabilityError, PolicyEvaluationError
 from tracemark.ir.catalog import CATALOG, required_params
 from tracemark.ir.diagnostics import WorkflowRejected
+from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import Failure, ToolSpec
-from tracemark.protocol.trace import Event
 from tracemark.reference.expressions import INPUTS
 from tracemark.reference.policies import Policies
 from tracemark.reference.requests import CallTool, Emit

@@ -19,8 +19,8 @@ from tracemark.cells.data import encode
 from tracemark.cells.errors import describe_error
 from tracemark.errors import PolicyEvaluationError
 from tracemark.ir.catalog import CATALOG, required_params
+from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import Failure
-from tracemark.protocol.trace import Event
 from tracemark.reference.shapes import Shape
 
 if TYPE_CHECKING:

@@ -28,7 +28,7 @@ from tracemark.agents.sandbox import Sandbox, SandboxPool, cell_completed
 from tracemark.agents.session import Session
 from tracemark.cells import CellVM, VariablesError
 from tracemark.cells.errors import describe_error
-from tracemark.protocol.trace import Event
+from tracemark.protocol.events import Event
 
 EVENTS_KEPT = 10_000
 # A call that never waits still gives the event loop a turn this often, between cells.

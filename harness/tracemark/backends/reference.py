@@ -1,26 +1,23 @@
 """The reference, in this process."""
 
-from collections.abc import Callable
 from pkgutil import resolve_name
 
 from tracemark import __version__
 from tracemark._support.settings import Settings
+from tracemark.backends.base import Unsupported
+from tracemark.kinds import load_kind
 from tracemark.protocol.features import FEATURES
-from tracemark.protocol.jobs import BackendInfo, Harness, Job, Outcome
+from tracemark.protocol.jobs import BackendInfo, Harness, Job, JobRunner, Outcome
 
-# Each names a callable from `Settings` to the function that runs that kind of job.
-_RUNNERS = {
-    "workflow": "tracemark.kinds.workflow.runner:workflow_runner",
-    "cells": "tracemark.kinds.cells.runner:cell_runner",
-    "agent": "tracemark.kinds.agent.runner:agent_runner",
-}
 _ALL_FEATURES = frozenset(FEATURES) - {"session"}
 
 
 class ReferenceBackend:
+    """A `Backend` that hands each job to the runner of its kind."""
+
     def __init__(self, settings: Settings | None = None) -> None:
         self._settings = settings or Settings()
-        self._runners: dict[str, Callable[[Job, Harness], Outcome]] = {}
+        self._runners: dict[str, JobRunner] = {}
         self._info: BackendInfo | None = None
 
     def start(self) -> BackendInfo:
@@ -36,7 +33,9 @@ class ReferenceBackend:
 
     def run(self, job: Job, script: Harness) -> Outcome:
         if job.kind not in self._runners:
-            self._runners[job.kind] = resolve_name(_RUNNERS[job.kind])(self._settings)
+            if (runner := load_kind(job.kind).runner) is None:
+                raise Unsupported(f"the reference runs no {job.kind} jobs")
+            self._runners[job.kind] = resolve_name(runner)(self._settings)
         return self._runners[job.kind](job, script)
 
     def close(self) -> None:

@@ -1,6 +1,7 @@
 """Backends by name. Each is imported only when it is asked for."""
 
 import shlex
+from collections.abc import Callable
 from pkgutil import resolve_name
 
 from tracemark._support.settings import Settings
@@ -18,20 +19,40 @@ BACKENDS = {
     "nemoir-session": "tracemark.backends.session.backend:open_published_backend",
     "reference-session": "tracemark.backends.session.backend:open_reference_backend",
 }
+ENTRY_POINTS = "tracemark.backends"
 _COMMAND = "cmd:"
 
 
 def open_backend(name: str, settings: Settings | None = None) -> Backend:
+    """The backend `name`, not yet started: one of ours, `cmd:COMMAND`, or an installed package's.
+
+    A package adds one under the entry point group `tracemark.backends`, as a callable that takes
+    the `Settings`. Raises `InputError` if there is no such backend, or if it cannot be loaded.
+    """
     settings = settings or Settings()
     if name.startswith(_COMMAND):
         from tracemark.backends.process import process_backend
 
         return process_backend(_words(name), timeout=settings.timeout)
-    if name not in BACKENDS:
-        hint = did_you_mean(name, [*BACKENDS, "cmd:COMMAND"])
-        raise InputError(f"unknown backend {name!r}", hint=hint)
-    backend: Backend = resolve_name(BACKENDS[name])(settings)
+    opener = resolve_name(BACKENDS[name]) if name in BACKENDS else _installed(name)
+    backend: Backend = opener(settings)
     return backend
+
+
+def _installed(name: str) -> Callable[[Settings], Backend]:
+    # Slow to import and to scan, so our own backends do without it.
+    from importlib.metadata import entry_points
+
+    offered = entry_points(group=ENTRY_POINTS)
+    if name not in offered.names:
+        hint = did_you_mean(name, [*BACKENDS, *offered.names, "cmd:COMMAND"])
+        raise InputError(f"unknown backend {name!r}", hint=hint)
+    try:
+        opener: Callable[[Settings], Backend] = offered[name].load()
+    except Exception as error:
+        cause = f"cannot load the backend {name!r} from {offered[name].value}: {error!r}"
+        raise InputError(cause) from error
+    return opener
 
 
 def _words(name: str) -> list[str]:

@@ -8,10 +8,10 @@ from typing import IO
 from tracemark._support.values import Json
 from tracemark.backends.reference import ReferenceBackend
 from tracemark.backends.wire import encode
+from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import Delta, Failure, ModelRequest, Reply, ToolCall
 from tracemark.protocol.jobs import Answer, CancelBy, Job
 from tracemark.protocol.messages import PROTOCOL_VERSION, AnswerMessage, Run
-from tracemark.protocol.trace import Event
 
 
 class RemoteHarness:
@@ -21,7 +21,8 @@ class RemoteHarness:
         self._reader, self._writer, self._run = reader, writer, run
         self.cancel: CancelBy | None = None
 
-    def tell(self, kind: str, /, **fields: Json) -> None:
+    def tell(self, kind: str, /, **fields: object) -> None:
+        """Send a message of this run that gets no answer."""
         self._writer.write(encode({"type": kind, "run": self._run, **fields}))
 
     def emit(self, event: Event, /) -> None:
@@ -40,7 +41,7 @@ class RemoteHarness:
         stream = tuple(Delta(piece.text, piece.channel) for piece in answer.stream)
         if answer.error is not None:
             return Answer(Failure(answer.error, answer.malformed), stream)
-        calls = [ToolCall(call.tool, call.args) for call in answer.calls]
+        calls = [ToolCall(call.tool, call.args, call.id, call.raw_args) for call in answer.calls]
         return Answer(Reply(answer.text, calls, answer.finish), stream)
 
     def tool(self, name: str, args: Json) -> Json | Failure:
@@ -50,7 +51,7 @@ class RemoteHarness:
     def validate(self, stage: str, output: Json) -> str | None:
         return self._ask("validate", stage=stage, output=output).reject
 
-    def _ask(self, kind: str, /, **fields: Json) -> AnswerMessage:
+    def _ask(self, kind: str, /, **fields: object) -> AnswerMessage:
         self.tell(kind, **fields)
         self._writer.flush()
         if not (line := self._reader.readline()):
@@ -61,6 +62,7 @@ class RemoteHarness:
 
 
 def serve(backend: ReferenceBackend, reader: IO[bytes], writer: IO[bytes]) -> None:
+    """Say hello on `writer`, and run the jobs that `reader` brings until it ends."""
     info = backend.start()
     hello = {"name": info.name, "version": info.version, "features": sorted(info.features)}
     writer.write(encode({"type": "hello", "protocol_version": PROTOCOL_VERSION, **hello}))

@@ -3,7 +3,7 @@
 import json
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Protocol
 
@@ -11,10 +11,12 @@ from pydantic import ValidationError
 
 from tracemark._support.values import MAX_EXACT_INTEGER, Json, JsonObject, show
 from tracemark.backends.base import BackendFault, Unsupported
+from tracemark.errors import did_you_mean
 from tracemark.protocol import messages
-from tracemark.protocol.exchange import ActionProtocol, Failure, Generation, ToolSpec
+from tracemark.protocol.events import Event, event_fields
+from tracemark.protocol.exchange import ActionProtocol, Failure, Generation, ToolCall, ToolSpec
 from tracemark.protocol.features import feature_fault
-from tracemark.protocol.jobs import Answer, BackendInfo, Job, Outcome
+from tracemark.protocol.jobs import Answer, BackendInfo, Job, Mode, Outcome
 from tracemark.protocol.trace import depth_fault
 from tracemark.suite.script import EndlessRunError, ScriptPlayer
 
@@ -110,18 +112,19 @@ class WireBackend:
         hello = _decode(channel.receive(time.monotonic() + self._start_timeout))
         if not isinstance(hello, messages.Hello):
             raise BackendFault("protocol-error", f"it sent `{hello.type}`")
-        if fault := feature_fault(hello.features):
+        lacked = (name for mode in hello.modes for name in mode.lacks)
+        if fault := feature_fault([*hello.features, *lacked]):
             raise BackendFault("protocol-error", f"it declares an {fault}")
         features = frozenset(hello.features) | {hello.action_protocol}
-        return BackendInfo(hello.name, hello.version, features, hello.action_protocol)
+        modes = tuple(Mode(m.name, frozenset(m.lacks), m.events) for m in hello.modes) or (Mode(),)
+        return BackendInfo(hello.name, hello.version, features, hello.action_protocol, modes)
 
     def _converse(
         self, channel: Channel, info: BackendInfo, job: Job, script: ScriptPlayer
     ) -> messages.Done:
         deadline, budget = time.monotonic() + self._timeout, MAX_BYTES_PER_RUN
-        channel.send(
-            encode({"type": "run", "run": self._runs, "kind": job.kind, "job": job.body}), deadline
-        )
+        order = {"type": "run", "run": self._runs, "kind": job.kind, "job": job.body}
+        channel.send(encode(order | ({"mode": job.mode} if job.mode else {})), deadline)
         while True:
             line = channel.receive(deadline)
             budget -= len(line)
@@ -148,7 +151,9 @@ def _answer(
         return {"reject": script.validate(message.stage, message.output)}
     if isinstance(message, messages.ToolMessage):
         result = script.tool(message.tool, message.args)
-        fields = {"error": result.message} if isinstance(result, Failure) else {"value": result}
+        fields: JsonObject = (
+            {"error": result.message} if isinstance(result, Failure) else {"value": result}
+        )
     else:
         request = _SeenRequest(
             message.stage,
@@ -166,23 +171,37 @@ def _reply_fields(answer: Answer) -> JsonObject:
     reply, stream = answer.reply, [asdict(piece) for piece in answer.stream]
     if isinstance(reply, Failure):
         return {"error": reply.message, "malformed": reply.malformed, "stream": stream}
-    calls = [{"tool": call.tool, "args": call.args} for call in reply.calls]
+    calls = list(map(_call_fields, reply.calls))
     return {"text": reply.text, "calls": calls, "finish": reply.finish, "stream": stream}
 
 
-def encode(message: JsonObject) -> bytes:
+def _call_fields(call: ToolCall) -> JsonObject:
+    fields: JsonObject = {"tool": call.tool, "args": call.args}
+    if call.id:
+        fields["id"] = call.id
+    if call.raw_args is not None:
+        fields["raw_args"] = call.raw_args
+    return fields
+
+
+def encode(message: Mapping[str, object]) -> bytes:
+    """`message` as a line of the protocol."""
     return json.dumps(message, separators=(",", ":")).encode() + b"\n"
 
 
-def _number(text: str) -> Json:
-    """A double. What is not finite becomes text, which equals no number and stays JSON."""
+def _double(text: str) -> Json:
+    """What is not finite becomes text, which equals no number and stays JSON."""
     number = float(text)
     if not math.isfinite(number):
         return f"<{number}>"
     return int(number) if number.is_integer() and abs(number) <= MAX_EXACT_INTEGER else number
 
 
-_parse = json.JSONDecoder(parse_float=_number, parse_int=_number, parse_constant=_number).decode
+def _integer(text: str) -> Json:
+    return int(text) if math.isfinite(float(text)) else _double(text)
+
+
+_parse = json.JSONDecoder(parse_float=_double, parse_int=_integer, parse_constant=_double).decode
 
 
 def _decode(line: bytes) -> messages.FromBackend:
@@ -192,11 +211,23 @@ def _decode(line: bytes) -> messages.FromBackend:
         if not (cause := depth_fault(text, value)):
             return messages.FROM_BACKEND.validate_python(value)
     except ValidationError as error:
-        fault = error.errors()[0]
-        cause = f"{'.'.join(map(str, fault['loc'])) or 'the message'}: {fault['msg']}"
+        cause = _invalid(error)
     except (ValueError, RecursionError):
         cause = "it is not JSON; logs belong on stderr"
     raise BackendFault("protocol-error", f"it sent {_quote(line)}: {cause}")
+
+
+def _invalid(error: ValidationError) -> str:
+    # A misspelt field also makes a required one missing, so it goes first.
+    fault = max(error.errors(), key=lambda fault: fault["type"] == "extra_forbidden")
+    route = list(map(str, fault["loc"]))
+    if fault["type"] == "union_tag_invalid":
+        return f"unknown {'event kind' if route else 'type'} {fault['ctx']['tag']!r}"
+    if fault["type"] != "extra_forbidden":
+        return f"{'.'.join(route) or 'the message'}: {fault['msg']}"
+    *_, owner, field = route
+    hint = did_you_mean(field, event_fields(Event).get(owner, ()))
+    return f"{owner} has no field {field!r}" + (f"; {hint}" if hint else "")
 
 
 def _quote(line: bytes) -> str:

@@ -44,9 +44,11 @@ def run(
     """Run a workflow or one case, and show what happens. Exits 1 if it fails."""
     import sys
 
-    from tracemark.protocol.trace import TRACE_HEADER, Event, trace_line
+    from tracemark.kinds.loading import load_suite
+    from tracemark.protocol.events import Event
+    from tracemark.protocol.trace import TRACE_HEADER, trace_line
     from tracemark.report.timeline import timeline_line
-    from tracemark.suite.loader import SUFFIXES, load_suite
+    from tracemark.suite.discovery import SUFFIXES
 
     def show_event(event: Event) -> None:
         print(trace_line(event) if as_json else timeline_line(event), flush=True)

@@ -13,7 +13,7 @@ def schema(
     """Print the JSON Schema of suite files or of the backend protocol."""
     import json
 
+    from tracemark.kinds.schema import suite_schema
     from tracemark.protocol.messages import protocol_schema
-    from tracemark.suite.schema import suite_schema
 
     print(json.dumps(suite_schema() if format_ == "suite" else protocol_schema(), indent=2))

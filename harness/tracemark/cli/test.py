@@ -85,7 +85,8 @@ def run_suites(
 def _choose_cases(gate: "Gate", paths: list[Path] | None, keyword: str) -> list["Case"]:
     from tracemark._support.assets import asset
     from tracemark.errors import InputError
-    from tracemark.suite.loader import find_suites, load_suite
+    from tracemark.kinds.loading import load_suite
+    from tracemark.suite.discovery import find_suites
 
     if not paths:
         paths = [asset("conformance")]

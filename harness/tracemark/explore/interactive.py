@@ -20,8 +20,8 @@ from tracemark.errors import InputError, NemoIRRuntimeError, did_you_mean
 from tracemark.ir.catalog import CONFIRM
 from tracemark.ir.models import Workflow
 from tracemark.kinds.workflow.case import Options
+from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import ModelRequest
-from tracemark.protocol.trace import Event
 from tracemark.runtime.adapters import Tool, with_fallbacks
 from tracemark.runtime.workflow_agent import WorkflowAgent
 

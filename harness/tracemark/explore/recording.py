@@ -9,14 +9,16 @@ from pathlib import Path
 from tracemark._support.values import Json, JsonObject
 from tracemark.backends.reference import ReferenceBackend
 from tracemark.ir.catalog import CATALOG, CONFIRM
+from tracemark.kinds.loading import parse_case
+from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import Failure, ModelRequest
 from tracemark.protocol.jobs import Answer, CancelBy, Job, Outcome
-from tracemark.protocol.trace import Event
-from tracemark.suite.loader import parse_case
-from tracemark.suite.scripted import ScriptedReply, ScriptedResult
+from tracemark.suite.mocks import ScriptedResult
+from tracemark.suite.replies import ScriptedReply
 
 # Enough to tell events apart, and the same on every runtime.
 _CANCEL_FIELDS = ("kind", "stage", "tool", "to", "attempt")
+_UNRUN = {"name": "recorded", "expect": {"compiles": True}}
 
 
 class Chooser:
@@ -72,7 +74,7 @@ class Recording:
     def _expect(self) -> JsonObject:
         outcome = self.outcome
         if outcome.status == "rejected":
-            return {"rejected": True}
+            return {"rejected": parse_case(self.base | _UNRUN).compiled.rules[0]}
         endings = {
             "completed": {"output": outcome.output},
             "failed": {"error": outcome.error},

@@ -32,7 +32,7 @@ def workflow_from_json(
         raise misshapen(str(error), _unfaithful_part(value) or ()) from None
     except ValidationError as error:
         raise misshapen(*explain(error, Workflow)) from None
-    if plain != value and (route := _unfaithful_part(value)):
+    if route := _unfaithful_part(value):
         raise misshapen("no double holds this integer", route, "numbers are doubles")
     describe = describe_by_route(file, line_of)
     refuse(part_faults(workflow), workflow, describe)
@@ -42,11 +42,12 @@ def workflow_from_json(
 
 
 def _unfaithful_part(value: Json, route: Route = ()) -> Route | None:
-    """The route to the first part that `to_json` refuses or rounds."""
+    """The route to the first part that is no JSON, or is an integer that no double holds."""
     if isinstance(value, dict | list | tuple) and len(route) < MAX_DEPTH:
         parts = value.items() if isinstance(value, dict) else enumerate(value)
         return next(filter(None, (_unfaithful_part(v, (*route, k)) for k, v in parts)), None)
     try:
-        return None if to_json(value, len(route)) == value else route
+        to_json(value, len(route))
     except NotJsonError:
         return route
+    return route if isinstance(value, int) and float(value) != value else None

@@ -7,7 +7,8 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from tracemark._support.values import equal
-from tracemark.protocol.trace import Event, comparable
+from tracemark.protocol.events import Event
+from tracemark.protocol.trace import comparable
 from tracemark.suite.patterns import Difference, difference
 
 # Only this many events after the first difference are aligned, which keeps a diff linear.

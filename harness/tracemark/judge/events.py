@@ -1,17 +1,20 @@
 """Expectations about the events of a run."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 
 from tracemark._support.documents import Route
 from tracemark._support.values import JsonObject, show
-from tracemark.judge.mismatch import Mismatch, unmet
-from tracemark.protocol.trace import Event, describe
-from tracemark.suite.expect import Expect
+from tracemark.protocol.events import Event
+from tracemark.protocol.trace import describe
+from tracemark.suite.expect import Observed
+from tracemark.suite.mismatch import Mismatch, unmet
 from tracemark.suite.patterns import matches, without_wording
 
 
-def check_path(path: list[str], events: Sequence[Event]) -> list[Mismatch]:
+def check_path(path: list[str], run: Observed) -> list[Mismatch]:
+    """These are all the stages that started, in order."""
+    events = run.seen.events
     started = [event.get("stage") for event in events if event["kind"] == "stage_started"]
     if started == path:
         return []
@@ -22,19 +25,29 @@ def check_path(path: list[str], events: Sequence[Event]) -> list[Mismatch]:
     return [unmet(("path", step), expected, actual, at)]
 
 
-def check_events(expect: Expect, events: Sequence[Event]) -> Iterator[Mismatch]:
-    yield from _in_order(expect.events, events)
-    if expect.trace is not None:
-        yield from _exactly(("trace",), expect.trace, events, range(len(events)))
-    for kind, patterns in expect.each.items():
+def check_trace(patterns: Sequence[JsonObject], run: Observed) -> Iterator[Mismatch]:
+    """These are all the events, in order."""
+    return _exactly(("trace",), patterns, run.seen.events, range(len(run.seen.events)))
+
+
+def check_each(by_kind: Mapping[str, Sequence[JsonObject]], run: Observed) -> Iterator[Mismatch]:
+    """These are all the events of each kind, in order."""
+    events = run.seen.events
+    for kind, patterns in by_kind.items():
         yield from _exactly(("each", kind), patterns, events, _places(events, kind))
-    for index, pattern in enumerate(expect.absent):
-        at = next((at for at, event in enumerate(events) if matches(pattern, event)), None)
+
+
+def check_absent(patterns: Sequence[JsonObject], run: Observed) -> Iterator[Mismatch]:
+    """No event matches any of these."""
+    for index, pattern in enumerate(patterns):
+        at = next((at for at, e in enumerate(run.seen.events) if matches(pattern, e)), None)
         if at is not None:
             yield unmet(("absent", index), f"no {show(pattern)}", "one", at)
 
 
-def _in_order(patterns: Sequence[JsonObject], events: Sequence[Event]) -> Iterator[Mismatch]:
+def check_events(patterns: Sequence[JsonObject], run: Observed) -> Iterator[Mismatch]:
+    """These events occur in this order, with any others between them."""
+    events = run.seen.events
     start = 0
     for index, pattern in enumerate(patterns):
         later = range(start, len(events))

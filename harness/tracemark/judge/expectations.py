@@ -1,87 +1,72 @@
-"""A run against its case: how it ended, its script, and each written expectation."""
+"""The keys of `expect` that several kinds of case share."""
 
-from tracemark._support.values import equal
-from tracemark.judge.effects import check_calls, check_requests
-from tracemark.judge.events import check_events, check_path
-from tracemark.judge.mismatch import Mismatch, differs, unmet
-from tracemark.kinds.workflow.trace_consistency import check_trace_consistency
-from tracemark.protocol.jobs import Outcome
-from tracemark.suite.case import Plan
-from tracemark.suite.expect import Expect
-from tracemark.suite.patterns import difference
-from tracemark.suite.script import ScriptPlayer
+from collections.abc import Iterator
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from tracemark._support.documents import Route
+from tracemark._support.values import Json, JsonObject
+from tracemark.judge.calls import ExpectedCall, check_calls
+from tracemark.judge.endings import check_error, check_output
+from tracemark.judge.events import check_absent, check_each, check_events, check_trace
+from tracemark.judge.requests import ExpectedRequest, check_model_calls, check_requests
+from tracemark.suite.expect import Check, Expectations
+from tracemark.suite.model import Count
+from tracemark.suite.patterns import Pattern
 
 
-def judge(plan: Plan, outcome: Outcome, script: ScriptPlayer) -> list[Mismatch]:
-    """Every mismatch, the earliest first. None means a pass."""
-    job, _, expect, _ = plan
-    end = len(script.events)
-    found = _check_ending(expect, outcome, end)
-    if found and outcome.phase != "run":
-        # Nothing ran, so all else would only repeat it.
-        return found
-    if expect.ir is not None or outcome.ir is not plan.ir:
-        found += _check_ir(plan, outcome)
-    faults = (
-        script.faults if expect.rejected or expect.compiles else script.faults + script.leftovers()
+class EventExpectations(Expectations):
+    """What a run's trace must hold."""
+
+    events: Annotated[list[Pattern], Check(check_events, needs_events=True)] = Field(
+        [], description="Events in this order, others between them."
     )
-    if faults:
-        found += [Mismatch(*fault) for fault in dict.fromkeys(faults)]
-    if expect.path is not None:
-        found += check_path(expect.path, script.events)
-    if expect.calls is not None:
-        found += check_calls(expect.calls, script)
-    if expect.model_calls is not None and expect.model_calls != len(script.requests):
-        found.append(unmet(("model_calls",), expect.model_calls, len(script.requests), end))
-    if expect.requests is not None:
-        found += check_requests(expect.requests, script)
-    if expect.events or expect.each or expect.absent or expect.trace is not None:
-        found += check_events(expect, script.events)
-    if job.kind == "workflow":
-        found += check_trace_consistency(outcome, script)
-    return sorted(found, key=lambda mismatch: mismatch.at) if found else found
+    trace: Annotated[list[Pattern] | None, Check(check_trace, needs_events=True)] = Field(
+        None, description="Every event, in order."
+    )
+    each: Annotated[dict[str, list[JsonObject]], Check(check_each, needs_events=True)] = Field(
+        {}, description="Every event of a kind, in order."
+    )
+    absent: Annotated[list[Pattern], Check(check_absent, needs_events=True)] = Field(
+        [], description="Events that never occur."
+    )
+
+    def patterns(self) -> Iterator[tuple[Route, JsonObject]]:
+        for key in ("events", "trace", "absent"):
+            for index, pattern in enumerate(getattr(self, key) or ()):
+                yield (key, index), pattern
+        for kind, patterns in self.each.items():
+            for index, pattern in enumerate(patterns or [{}]):
+                yield ("each", kind, index), pattern | {"kind": kind}
 
 
-def _check_ending(expect: Expect, outcome: Outcome, end: int) -> list[Mismatch]:
-    status, phase = outcome.status, outcome.phase
-    if expect.error is not None:
-        key, wanted = "error", expect.error
-        met = status == "failed" and outcome.error == wanted and phase in ("construct", "run")
-    elif expect.rejected:
-        key, wanted, met = "rejected", "a refusal", status == "rejected" and not end
-    elif expect.compiles:
-        key, wanted, met = "compiles", "an accepted workflow", status == "accepted"
-    elif expect.cancelled:
-        key, wanted, met = "cancelled", "a cancelled run", status == "cancelled"
-    else:
-        key, wanted, met = "ending", "a completed run", status == "completed"
-    if not met:
-        actual = _ENDINGS.get(status) or outcome.error or "an error"
-        actual += f" in the {phase} phase" * (phase != "run" and status != "accepted")
-        return [unmet((key,), wanted, actual, max(end - 1, 0), outcome.message)]
-    if expect.gives("output") and not equal(expect.output, outcome.output):
-        found = difference(expect.output, outcome.output)
-        assert found is not None
-        return [differs(("output",), found, max(end - 1, 0))]
-    return []
+class RunExpectations(Expectations):
+    """What the harness sees for itself of a run with a model and tools."""
 
+    nullable = ("output",)
 
-_ENDINGS = {
-    "completed": "a completed run",
-    "cancelled": "a cancelled run",
-    "rejected": "a refusal",
-    "accepted": "an accepted workflow",
-}
+    output: Annotated[Json, Check(check_output)] = Field(
+        None, description="The whole output; absent optional fields are null."
+    )
+    error: Annotated[str | None, Check(check_error, is_ending=True)] = Field(
+        None, description="The error class that ends the run."
+    )
+    calls: Annotated[list[ExpectedCall] | None, Check(check_calls)] = Field(
+        None, description="Every call that reached a tool."
+    )
+    model_calls: Annotated[Count | None, Check(check_model_calls)] = Field(
+        None, description="How many replies were asked for."
+    )
+    requests: Annotated[list[ExpectedRequest] | None, Check(check_requests)] = Field(
+        None, description="Every request to the model."
+    )
 
-
-def _check_ir(plan: Plan, outcome: Outcome) -> list[Mismatch]:
-    written = plan.expect.ir
-    if outcome.ir is None:
-        return [] if written is None else [unmet(("ir",), "the lowered IR", "none", 0)]
-    if written is not None and (found := difference(written, outcome.ir, partial=True)):
-        return [differs(("ir",), found, 0)]
-    if plan.ir is None or plan.ir is outcome.ir:
-        return []
-    # `source` only says which file the text came from.
-    found = difference(plan.ir | {"source": None}, outcome.ir | {"source": None})
-    return [differs(("ir",), found, 0)._replace(route=("workflow",))] if found else []
+    @model_validator(mode="after")
+    def _says_something_possible(self) -> Self:
+        if not self.stated:
+            raise ValueError("the case expects nothing")
+        endings = sorted(k for k, check in self.stated.items() if check.is_ending or k == "output")
+        if len(endings) > 1:
+            raise ValueError(f"{endings[0]!r} and {endings[1]!r} cannot both hold")
+        return self

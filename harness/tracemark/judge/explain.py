@@ -4,21 +4,28 @@ from collections.abc import Iterator, Sequence
 from textwrap import indent
 
 from tracemark._support.values import printable
-from tracemark.judge.mismatch import Mismatch
-from tracemark.kinds.workflow.case import WorkflowCase
-from tracemark.protocol.trace import Event, describe
+from tracemark.protocol.events import Event
+from tracemark.protocol.trace import describe
 from tracemark.suite.case import Case
 from tracemark.suite.clauses import packaged_clauses
+from tracemark.suite.mismatch import Mismatch
 
 _EVENTS_BEFORE, _EVENTS_AFTER = 4, 3
 _MAX_FURTHER = 4
+_MAX_NOTE = 2000
 
 
-def explain_failure(case: Case, mismatches: Sequence[Mismatch], events: Sequence[Event]) -> str:
+def explain_failure(
+    case: Case, mismatches: Sequence[Mismatch], events: Sequence[Event], modes: Sequence[str] = ()
+) -> str:
+    """The first of `mismatches` with its place and the events around it, and then the others.
+
+    `modes` names those that failed, starting with the one that is shown.
+    """
     first, *further = mismatches
-    lines = [*_clauses(case), first.summary]
-    if note := _note(case, first):
-        lines.append(indent(note, "  "))
+    lines = [*_clauses(case), *_modes(modes), first.summary]
+    if first.note:
+        lines.append(indent(case.locate_note(first.note)[:_MAX_NOTE], "  "))
     if events:
         lines += ["", *_events_around(events, first.at)]
     if further:
@@ -33,11 +40,10 @@ def _clauses(case: Case) -> Iterator[str]:
         yield f"clause {name}" + (f" ({clause.basis}): {clause.text}" if clause else "")
 
 
-def _note(case: Case, mismatch: Mismatch) -> str:
-    # A backend sees the workflow's text alone; we know where it stands in the user's files.
-    if isinstance(case, WorkflowCase) and mismatch.note and mismatch.note == case.compiled.refusal:
-        return case.refusal()
-    return mismatch.note[:2000]
+def _modes(modes: Sequence[str]) -> Iterator[str]:
+    if modes:
+        others = f" (it also fails in {', '.join(modes[1:])})" if modes[1:] else ""
+        yield f"mode {modes[0]}{others}"
 
 
 def _events_around(events: Sequence[Event], at: int) -> Iterator[str]:

@@ -1,1 +1,16 @@
-"""The kinds of case. Each folder holds one kind's case model, runner and checks."""
+"""The kinds of case. Each folder holds one: its record `KIND`, case model, runner and checks."""
+
+from functools import cache
+from importlib import import_module
+
+from tracemark.suite.case import Kind
+
+# The key that marks a case, and the name of its kind: that of its folder and of its jobs.
+KIND_BY_KEY = {"workflow": "workflow", "agent": "agent", "cells": "cells", "session": "session"}
+
+
+@cache
+def load_kind(name: str) -> Kind:
+    """The record of the kind `name`, which is imported when a suite first uses it."""
+    kind: Kind = import_module(f"{__name__}.{name}").KIND
+    return kind

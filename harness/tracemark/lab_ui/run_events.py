@@ -7,8 +7,9 @@ from collections.abc import Callable, Sequence
 from tracemark._support.values import JsonObject
 from tracemark.explore.live.runs import Watcher
 from tracemark.judge.diff import Row, diff_traces
+from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import ModelRequest
-from tracemark.protocol.trace import Event, comparable, describe
+from tracemark.protocol.trace import comparable, describe
 from tracemark.runner import Result
 
 # A case may hold a million events or megabytes of text, and a page would freeze over them.

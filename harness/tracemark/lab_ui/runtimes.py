@@ -15,9 +15,9 @@ from tracemark.lab.session import WebLLMSession
 from tracemark.lab.session_page import BrowserGoneError
 from tracemark.lab.session_progress import Progress
 from tracemark.lab_ui.run_events import Feed
+from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import Failure
 from tracemark.protocol.jobs import BackendInfo, Job, Outcome
-from tracemark.protocol.trace import Event
 from tracemark.runner import run_case
 from tracemark.suite.script import ScriptPlayer
 

@@ -8,9 +8,9 @@ import pytest
 
 from tracemark._support.values import printable
 from tracemark.errors import InputError
+from tracemark.kinds.loading import load_suite
 from tracemark.plugin.run import RECORD, GateRun
 from tracemark.suite.case import Case
-from tracemark.suite.loader import load_suite
 
 
 class SuiteFile(pytest.File):

@@ -7,7 +7,8 @@ from typing import Literal, Protocol, TypeAlias
 from tracemark._support.values import Json, JsonObject
 
 ActionProtocol: TypeAlias = Literal["native", "envelope"]
-Finish: TypeAlias = Literal["stop", "length", "interrupt"]
+# `interrupt`: we stopped the generation. `none`: the reply broke off with no finish reason.
+Finish: TypeAlias = Literal["stop", "length", "interrupt", "content_filter", "none"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +23,8 @@ class ToolSpec:
 
 @dataclass(frozen=True, slots=True)
 class Generation:
+    """The sampling parameters of a request."""
+
     temperature: float = 0.2
     max_tokens: int = 1024
     frequency_penalty: float = 0.5
@@ -55,9 +58,13 @@ class ModelRequest(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class ToolCall:
+    """A call that the model asks for."""
+
     tool: str
     args: Json
     id: str = ""
+    # The arguments as the model wrote them. If set, `args` is not read: this may be no JSON.
+    raw_args: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,3 +91,6 @@ class Failure:
     message: str
     malformed: bool = False
     cause: BaseException | None = None
+    # The provider's HTTP status, and the seconds in its `Retry-After` header.
+    status: int | None = None
+    retry_after: float | None = None

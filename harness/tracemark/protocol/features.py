@@ -19,6 +19,7 @@ FEATURES: dict[str, str] = {
     "generation": "Takes generation parameters.",
     "constrained-decoding": "Hands the output schema to the model on tool-less stages.",
     "adapters": "Takes a model adapter for each stage.",
+    "raw-replies": "Takes raw arguments, and the finish reasons `content_filter` and `none`.",
     "cells": "Runs cells.",
     "agents": "Runs agentic methods.",
     "session": "Loads in-browser models and has the browser's tools.",
@@ -41,6 +42,7 @@ CUSTOM_PREFIX = "x-"
 
 
 def feature_fault(names: Iterable[str]) -> str | None:
+    """What is wrong with the first unknown name, or None if all are features."""
     for name in names:
         if name not in FEATURES and not name.startswith(CUSTOM_PREFIX):
             return f"unknown feature {name!r}; {did_you_mean(name, FEATURES)}"

@@ -1,31 +1,51 @@
 """What passes between the harness and a backend, whatever the transport."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol, TypeAlias
+from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeAlias
+
+from typing_extensions import TypeVar
 
 from tracemark._support.values import Json, JsonObject
+from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import ActionProtocol, Delta, Failure, ModelRequest, Reply
-from tracemark.protocol.trace import Event
+from tracemark.protocol.job_bodies import JobBody
 
 Phase: TypeAlias = Literal["compile", "import", "construct", "run"]
 Status: TypeAlias = Literal["completed", "failed", "cancelled", "rejected", "accepted"]
 CancelBy: TypeAlias = Literal["signal", "close"]
+Body = TypeVar("Body", bound=JobBody, default=JobBody, covariant=True)
+
+
+@dataclass(frozen=True)
+class Mode:
+    """One way to drive a backend, such as streamed or not. A case runs in each that can run it."""
+
+    name: str = ""
+    # Those of the backend's features that this mode does not have.
+    lacks: frozenset[str] = frozenset()
+    # False if the caller gets no events. The checks that read them are left to the other modes.
+    events: bool = True
 
 
 @dataclass(frozen=True, eq=False)
 class BackendInfo:
+    """What a backend says of itself. `protocol` serves the jobs that set none."""
+
     name: str
     version: str
     features: frozenset[str]
     protocol: ActionProtocol = "native"
+    modes: tuple[Mode, ...] = (Mode(),)
 
 
 @dataclass(frozen=True, eq=False)
-class Job:
+class Job(Generic[Body]):
     """All that a backend learns of a case: neither its script nor its expectations."""
 
     kind: str
-    body: JsonObject
+    body: Body
+    mode: str = ""
 
 
 @dataclass(slots=True)
@@ -54,10 +74,18 @@ class Harness(Protocol):
     # to the runtime, or after the first piece of a stream.
     cancel: CancelBy | None
 
-    def emit(self, event: Event, /) -> object: ...
+    def emit(self, event: Event, /) -> object:
+        """Report an event, before the request that follows it."""
 
-    def model(self, request: ModelRequest, adapter: str = "") -> Answer: ...
+    def model(self, request: ModelRequest, adapter: str = "") -> Answer:
+        """Ask for the next reply. `adapter` names the adapter that the request was routed to."""
 
-    def tool(self, name: str, args: Json) -> Json | Failure: ...
+    def tool(self, name: str, args: Json) -> Json | Failure:
+        """Call a mock."""
 
-    def validate(self, stage: str, output: Json) -> str | None: ...
+    def validate(self, stage: str, output: Json) -> str | None:
+        """Ask a stage's validator. None accepts the output, and text is the objection."""
+
+
+# Runs one kind of job.
+JobRunner: TypeAlias = Callable[[Job[Any], Harness], Outcome]

@@ -2,18 +2,27 @@
 
 from typing import Annotated, Literal, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, field_validator
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from tracemark._support.values import Json, JsonObject
+from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import ActionProtocol, Finish
+from tracemark.protocol.job_bodies import JobBody
 from tracemark.protocol.jobs import CancelBy, Phase, Status
-from tracemark.protocol.trace import Event
 
 PROTOCOL_VERSION = 1
 
 
 class _Message(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
+
+
+class DeclaredMode(_Message):
+    """One way to drive the backend. Each case runs in every mode that has its features."""
+
+    name: str = Field(min_length=1)
+    lacks: list[str] = Field([], description="Those of the backend's features that it lacks.")
+    events: bool = Field(True, description="False if the mode reports no events.")
 
 
 class Hello(_Message):
@@ -25,6 +34,7 @@ class Hello(_Message):
     version: str
     features: list[str]
     action_protocol: ActionProtocol = "native"
+    modes: list[DeclaredMode] = []
 
 
 class _OfRun(_Message):
@@ -32,18 +42,15 @@ class _OfRun(_Message):
 
 
 class EventMessage(_OfRun):
-    type: Literal["event"]
-    event: Event
+    """An event of the run."""
 
-    @field_validator("event")
-    @classmethod
-    def _has_a_kind(cls, event: Event) -> Event:
-        if not isinstance(event.get("kind"), str):
-            raise ValueError("an event needs a `kind`")
-        return event
+    type: Literal["event"]
+    event: Event = Field(discriminator="kind")
 
 
 class SeenGeneration(_Message):
+    """The sampling parameters that reached the model adapter."""
+
     temperature: float | None = None
     max_tokens: float | None = None
     frequency_penalty: float | None = None
@@ -51,6 +58,8 @@ class SeenGeneration(_Message):
 
 
 class ModelMessage(_OfRun):
+    """Asks for the model's next reply."""
+
     type: Literal["model"]
     stage: str
     adapter: str = ""
@@ -61,18 +70,24 @@ class ModelMessage(_OfRun):
 
 
 class ToolMessage(_OfRun):
+    """Asks for a mock's result."""
+
     type: Literal["tool"]
     tool: str
     args: Json
 
 
 class ValidateMessage(_OfRun):
+    """Asks whether a stage's validator accepts an output."""
+
     type: Literal["validate"]
     stage: str
     output: Json
 
 
 class Done(_OfRun):
+    """The run's last message."""
+
     type: Literal["done"]
     status: Status | Literal["unsupported"]
     phase: Phase = "run"
@@ -90,17 +105,26 @@ FROM_BACKEND: TypeAdapter[FromBackend] = TypeAdapter(FromBackend)
 
 
 class Run(_OfRun):
+    """Starts a job."""
+
     type: Literal["run"]
     kind: str
-    job: JsonObject
+    job: JobBody
+    mode: str = Field("", description="Only for a backend that declares modes.")
 
 
 class AnswerCall(_Message):
+    """A tool call in a reply."""
+
     tool: str
     args: Json
+    id: str = Field("", description="Only if the case gives one.")
+    raw_args: str | None = Field(None, description="The arguments as text, in place of `args`.")
 
 
 class AnswerPiece(_Message):
+    """A piece of a streamed reply."""
+
     text: str
     channel: str
 
@@ -121,6 +145,7 @@ class AnswerMessage(_Message):
 
 
 def protocol_schema() -> JsonObject:
+    """The JSON Schema of one line, in either direction."""
     schema = TypeAdapter(FromBackend | Run | AnswerMessage).json_schema()
     dialect = "https://json-schema.org/draft/2020-12/schema"
     return {"$schema": dialect, "title": "A line of the Tracemark backend protocol", **schema}

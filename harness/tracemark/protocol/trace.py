@@ -1,15 +1,14 @@
-"""Events, and the JSON Lines file that holds a run's trace."""
+"""Comparing and showing events, and the JSON Lines file that holds a run's trace."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TypeAlias
+from typing import cast
 
 from tracemark._support.files import read_text
 from tracemark._support.values import MAX_DEPTH, Json, JsonObject, printable, show
 from tracemark.errors import InputError
-
-Event: TypeAlias = JsonObject
+from tracemark.protocol.events import Event
 
 TRACE_VERSION = 1
 TRACE_HEADER = json.dumps({"tracemark_trace": TRACE_VERSION})
@@ -17,27 +16,8 @@ MAX_TRACE_BYTES = 256 * 2**20
 # Free text, in which runtimes differ by right. Traces keep it, comparisons leave it out.
 WORDING = frozenset({"message", "preview"})
 
-_CALL = ("stage", "capability", "tool")
-_POLICY = ("stage", "capability", "policy_id")
-WORKFLOW_EVENTS: dict[str, tuple[str, ...]] = {
-    "run_started": ("workflow_id", "entry"),
-    "stage_started": ("stage",),
-    "model_delta": ("stage", "channel", "text"),
-    "model_completed": ("stage",),
-    "model_retry": ("stage", "category", "attempt", "max_retries", "message"),
-    "policy_checked": (*_POLICY, "policy_kind", "denied", "required_capabilities"),
-    "policy_denied": (*_POLICY, "message"),
-    "tool_call_started": (*_CALL, "args"),
-    "tool_call_completed": (*_CALL, "preview"),
-    "tool_call_failed": (*_CALL, "message"),
-    "stage_completed": ("stage", "output"),
-    "transition_selected": ("stage", "to", "reason", "priority"),
-    "run_completed": ("output",),
-    "run_failed": ("error", "message"),
-}
 
-
-def comparable(event: Event) -> Event:
+def comparable(event: Mapping[str, object]) -> dict[str, object]:
     """`event` without wording. The text that asks for an approval is wording too."""
     kept = {key: value for key, value in event.items() if key not in WORDING}
     if event.get("capability") == "user.confirm" and isinstance(args := event.get("args"), dict):
@@ -45,21 +25,24 @@ def comparable(event: Event) -> Event:
     return kept
 
 
-def describe(event: Event, limit: int = 80) -> str:
+def describe(event: Mapping[str, object], limit: int = 80) -> str:
     """One line for people."""
     fields = (f"{key}={show(value, limit)}" for key, value in event.items() if key != "kind")
     return printable(" ".join([str(event.get("kind")), *fields]))
 
 
 def trace_line(event: Event) -> str:
+    """`event` as a line of a trace file, without the newline."""
     return json.dumps(event)
 
 
 def dump_trace(events: Iterable[Event]) -> str:
+    """The text of a trace file."""
     return "".join(f"{line}\n" for line in (TRACE_HEADER, *map(trace_line, events)))
 
 
 def load_trace(path: Path) -> list[Event]:
+    """The events of a trace file. Raises `InputError`, with the line, if it is none."""
     # Only "\n" ends a line: U+2028 may stand raw in a string.
     lines = enumerate(read_text(path, MAX_TRACE_BYTES).split("\n"), 1)
     records = [(number, _record(line, path, number)) for number, line in lines if line.strip()]
@@ -75,7 +58,8 @@ def load_trace(path: Path) -> list[Event]:
     for number, event in records[1:]:
         if not isinstance(event.get("kind"), str):
             raise InputError("the event has no `kind`", file=path, line=number)
-    return [event for _, event in records[1:]]
+    # A stored trace opens whatever other fields it holds.
+    return [cast(Event, event) for _, event in records[1:]]
 
 
 def _record(line: str, path: Path, number: int) -> JsonObject:

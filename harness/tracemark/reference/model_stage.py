@@ -10,8 +10,8 @@ from tracemark.errors import (
     PolicyDeniedError,
     ToolInvocationError,
 )
+from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import Delta, Failure, Reply, ToolCall
-from tracemark.protocol.trace import Event
 from tracemark.reference.expressions import Scope
 from tracemark.reference.options import RunOptions
 from tracemark.reference.policies import Policies

@@ -10,8 +10,8 @@ from tracemark.errors import PolicyDeniedError, PolicyEvaluationError, ToolInvoc
 from tracemark.ir import models as ir
 from tracemark.ir.catalog import CATALOG, CONFIRM
 from tracemark.ir.web import SANDBOX
+from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import Failure
-from tracemark.protocol.trace import Event
 from tracemark.reference.expressions import INPUTS, Compiler, Evaluate, Scope
 from tracemark.reference.requests import CallTool, Emit, Steps
 from tracemark.reference.tools import BoundTool, Toolbox

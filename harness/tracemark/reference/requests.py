@@ -17,8 +17,8 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from tracemark._support.values import JsonObject
+from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import ActionProtocol, Generation, ToolSpec
-from tracemark.protocol.trace import Event
 from tracemark.reference.options import RunOptions
 from tracemark.reference.prompts import History, render_messages
 

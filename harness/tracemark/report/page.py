@@ -8,7 +8,8 @@ from string import Template
 from tracemark._support.assets import asset
 from tracemark._support.values import JsonObject
 from tracemark.judge.diff import diff_traces
-from tracemark.protocol.trace import Event, comparable, describe
+from tracemark.protocol.events import Event
+from tracemark.protocol.trace import comparable, describe
 from tracemark.report.matrix import BASES, Row, build_matrix, clauses_held, left_out, state_of
 from tracemark.report.results import CaseRecord, Results
 

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Literal, Self, get_args
+from typing import Annotated, Literal, Self, TypeAlias, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, model_validator
 
-from tracemark.protocol.trace import Event
+from tracemark._support.values import JsonObject
+from tracemark.protocol.events import Event
 from tracemark.runner import Result, Verdict
 from tracemark.suite.case import Case
 from tracemark.suite.clauses import Clause
@@ -14,6 +15,7 @@ from tracemark.suite.clauses import Clause
 GREEN: frozenset[Verdict] = frozenset({"pass", "known", "unsupported"})
 RESULTS_FILE = "results.json"
 MAX_STORED_EVENTS = 1000
+_StoredEvent: TypeAlias = Annotated[Event, GetPydanticSchema(lambda _, build: build(JsonObject))]
 
 
 class _Record(BaseModel):
@@ -49,8 +51,9 @@ class CaseRecord(_Record):
     source: str = ""
     # The first MAX_STORED_EVENTS events. The reference's are left out where they are the same.
     event_count: int = 0
-    events: list[Event] = []
-    reference_events: list[Event] | None = None
+    # They are not validated, so that results open whatever fields a backend once sent.
+    events: list[_StoredEvent] = []
+    reference_events: list[_StoredEvent] | None = None
 
     @classmethod
     def of(cls, case: Case, result: Result, backend: str, file: Path, seconds: float) -> Self:

@@ -10,7 +10,8 @@ from rich.text import Text
 
 from tracemark._support.values import printable
 from tracemark.judge.diff import TraceDiff
-from tracemark.protocol.trace import Event, comparable, describe
+from tracemark.protocol.events import Event
+from tracemark.protocol.trace import comparable, describe
 
 _PIPED_WIDTH = 160
 

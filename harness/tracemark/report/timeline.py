@@ -3,7 +3,8 @@
 from string import Formatter
 
 from tracemark._support.values import printable, show
-from tracemark.protocol.trace import Event, describe
+from tracemark.protocol.events import Event
+from tracemark.protocol.trace import describe
 
 # `!r` stands for JSON.
 _LINES = {

@@ -12,8 +12,8 @@ from pydantic_core import to_jsonable_python
 from tracemark._support.values import Json, JsonObject, to_json
 from tracemark.errors import ModelOutputValidationError
 from tracemark.ir.models import Workflow
+from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import Delta, Failure, Finish, Reply, ToolCall
-from tracemark.protocol.trace import Event
 from tracemark.reference.machine import run_workflow
 from tracemark.reference.options import RunOptions
 from tracemark.reference.program import Program

@@ -1,48 +1,42 @@
-"""What every kind of case has in common."""
+"""What every kind of case has in common, and the record that describes a kind."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from pydantic import Field, field_validator
 
-from tracemark._support.documents import Document, Route
-from tracemark._support.values import JsonObject
-from tracemark.errors import InputError
+from tracemark._support.values import Json, show
+from tracemark.errors import InputError, did_you_mean
+from tracemark.protocol.events import EventFields
 from tracemark.protocol.exchange import ActionProtocol
 from tracemark.protocol.features import feature_fault
-from tracemark.protocol.jobs import BackendInfo, Job
-from tracemark.suite.expect import Expect
-from tracemark.suite.model import SuiteModel
+from tracemark.protocol.jobs import BackendInfo, Job, Mode
+from tracemark.suite.expect import Check, Expectations
+from tracemark.suite.model import ScriptEntry, SuiteModel
+from tracemark.suite.origin import Origin
 from tracemark.suite.patterns import pattern_fault
-from tracemark.suite.script import Script
+from tracemark.suite.script import MAX_CALLS, Script
+
+MAX_SCRIPT_CHARS = 64 * 2**20
 
 
 @dataclass(frozen=True)
-class Origin:
-    """Where a case is written. `suite` is the file's name in ids; `raw` has the defaults in."""
+class Kind:
+    """A kind of case. Each folder of `tracemark.kinds` has one, named `KIND`."""
 
-    document: Document
-    suite: str
-    index: int
-    raw: JsonObject
-
-    @property
-    def file(self) -> Path:
-        return self.document.file
-
-    def route(self, *inner: str | int) -> Route:
-        own = self.document.value["cases"][self.index]
-        is_default = inner and inner[0] not in own and inner[0] in self.raw
-        return inner if is_default else ("cases", self.index, *inner)
-
-    def line(self, *inner: str | int) -> int:
-        return self.document.line(*self.route(*inner))
-
-    def error(self, cause: str, *inner: str | int, hint: str = "") -> InputError:
-        return self.document.error(cause, *self.route(*inner), hint=hint)
+    case: type["Case"]
+    # The feature by which a backend says that it runs this kind.
+    feature: str
+    events: EventFields
+    # The classes that `expect.error` may name.
+    errors: Collection[str] = ()
+    # Made in every case of the kind. Each gets the case and the run.
+    checks: Sequence[Check] = ()
+    # Names a function from `Settings` to the reference's `JobRunner`. It is imported on first use,
+    # so that loading and judging a case never import the reference.
+    runner: str | None = None
 
 
 class Plan(NamedTuple):
@@ -50,16 +44,12 @@ class Plan(NamedTuple):
 
     job: Job
     script: Script
-    expect: Expect
-    # The IR that the backend's compiler must give, if it gives any.
-    ir: JsonObject | None = None
+    # Those of the backend's modes that can run it.
+    modes: Sequence[Mode] = ()
 
 
 class Case(SuiteModel):
-    """A kind of case adds its keys, and gives `uses` and `plan`."""
-
-    # The events that this kind's runs emit, each with its fields.
-    event_fields: ClassVar[Mapping[str, Sequence[str]]]
+    """One case of a suite. A kind adds its keys, gives `plan`, and overrides what else it needs."""
 
     name: str = Field(min_length=1)
     covers: list[str] = Field([], description="The ids of the clauses that the case tests.")
@@ -74,42 +64,105 @@ class Case(SuiteModel):
 
     @cached_property
     def origin(self) -> Origin:
+        """Where the case is written."""
         raise AttributeError("a case gets its origin from `load_suite` or `parse_case`")
+
+    @cached_property
+    def kind(self) -> Kind:
+        """The record of the case's kind."""
+        raise AttributeError("a case gets its kind from `load_suite` or `parse_case`")
 
     @property
     def id(self) -> str:
+        """`SUITE::NAME`, which is the same on every machine."""
         return f"{self.origin.suite}::{self.name}"
 
-    def settle(self, origin: Origin) -> None:
-        """Called once by the loader. A kind extends it with what needs the case's place."""
-        self.__dict__["origin"] = origin
+    @property
+    def expectations(self) -> Expectations:
+        """What the case writes under `expect`."""
+        return getattr(self, "expect", None) or Expectations()
 
-    def check_patterns(self, expect: Expect) -> None:
+    def attach(self, kind: Kind, origin: Origin) -> None:
+        """Give a new case its kind and place. Raises `InputError` if it could never be judged."""
+        self.__dict__.update(kind=kind, origin=origin)
+        expect = self.expectations
         for route, pattern in expect.patterns():
-            if fault := pattern_fault(pattern, self.event_fields):
-                raise self.origin.error(fault, "expect", *route)
+            is_inherited = route[0] == "absent" and origin.inherits_absent
+            if not is_inherited and (fault := pattern_fault(pattern, kind.events)):
+                raise origin.error(fault, "expect", *route)
+        if (error := getattr(expect, "error", None)) is not None and error not in kind.errors:
+            hint = did_you_mean(error, kind.errors)
+            raise origin.error(f"unknown error class {error!r}", "expect", "error", hint=hint)
+        entries = list(self.script_entries())
+        if sum(entry.characters * entry.times for entry in entries) > MAX_SCRIPT_CHARS:
+            raise origin.error(f"the replies pass the limit of {MAX_SCRIPT_CHARS:,} characters")
+        if sum(max(entry.pieces, 1) * entry.times for entry in entries) > MAX_CALLS:
+            raise origin.error(f"the script passes the limit of {MAX_CALLS:,} answers")
+        self.validate_keys()
 
-    def uses(self, protocol: ActionProtocol) -> set[str]:
-        """The features that the case cannot run without, on a backend with this default."""
-        raise NotImplementedError
-
-    def plan(self, protocol: ActionProtocol) -> Plan | str:
-        """The plan for a backend with this default protocol, or why there is none."""
-        raise NotImplementedError
+    def impossible_absences(self) -> Iterator[tuple[int, InputError]]:
+        """Each pattern under `absent` that would always pass: its index, and why."""
+        for route, pattern in self.expectations.patterns():
+            if route[0] != "absent":
+                continue
+            place, index = ("expect", *route), int(route[1])
+            if fault := pattern_fault(pattern, self.kind.events):
+                yield index, self.origin.error(fault, *place)
+                continue
+            for field, value in pattern.items():
+                if field != "kind" and (hint := self.never_occurs(field, value)) is not None:
+                    cause = f"no event can have {field} {show(value)}"
+                    yield index, self.origin.error(cause, *place, hint=hint)
+                    break
 
     def plan_for(self, backend: BackendInfo) -> Plan | str:
-        plans = self._plans
-        if backend not in plans:
-            lacking = sorted({*self.needs, *self.uses(backend.protocol)} - backend.features)
-            plans[backend] = (
-                f"needs {', '.join(lacking)}" if lacking else self.plan(backend.protocol)
-            )
-        return plans[backend]
+        """The plan for `backend`, or why the case is unsupported there."""
+        if backend not in self._plans:
+            self._plans[backend] = self._plan_for(backend)
+        return self._plans[backend]
 
-    def release(self) -> None:
-        """Drop what was prepared for running, which is most of a case's memory."""
-        self._plans.clear()
+    def _plan_for(self, backend: BackendInfo) -> Plan | str:
+        used = {self.kind.feature, *self.needs, *self.uses(backend.protocol)}
+        if lacking := used - backend.features:
+            return f"needs {', '.join(sorted(lacking))}"
+        modes = [mode for mode in backend.modes if used.isdisjoint(mode.lacks)]
+        if not modes:
+            lacking = used.intersection(name for mode in backend.modes for name in mode.lacks)
+            return f"needs {', '.join(sorted(lacking))} in one mode"
+        if not any(mode.events for mode in modes) and self.expectations.needs_events:
+            return "needs a mode that reports events"
+        plan = self.plan(backend.protocol)
+        return plan if isinstance(plan, str) else plan._replace(modes=modes)
 
     @cached_property
     def _plans(self) -> dict[BackendInfo, Plan | str]:
         return {}
+
+    # What a kind overrides.
+
+    def plan(self, protocol: ActionProtocol) -> Plan | str:
+        """The job and script for a backend with this default protocol, or why there are none."""
+        raise NotImplementedError
+
+    def uses(self, protocol: ActionProtocol) -> set[str]:
+        """The features that the case's keys call for, on a backend with this default protocol."""
+        return set()
+
+    def script_entries(self) -> Iterable[ScriptEntry]:
+        """Every reply, result and verdict, for the size limits."""
+        return ()
+
+    def validate_keys(self) -> None:
+        """Raise `self.origin.error(...)` if the keys do not fit together."""
+
+    def never_occurs(self, field: str, value: Json) -> str | None:
+        """A hint if no event of this case can hold `value` in `field`, and else None."""
+        return None
+
+    def locate_note(self, note: str) -> str:
+        """A backend's message, with places in the user's files where the case knows them."""
+        return note
+
+    def release(self) -> None:
+        """Drop what was prepared for running, which is most of a case's memory."""
+        self._plans.clear()

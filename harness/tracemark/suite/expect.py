@@ -1,84 +1,71 @@
-"""What a case expects."""
+"""The base of every `expect` mapping. A key cannot be declared without the check that judges it."""
 
-from collections.abc import Iterator
-from typing import Annotated, Literal, Self, TypeAlias
-
-from pydantic import BeforeValidator, Field, model_validator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
 
 from tracemark._support.documents import Route
-from tracemark._support.values import Json, JsonObject
-from tracemark.suite.model import Count, SuiteModel
+from tracemark._support.values import JsonObject
+from tracemark.protocol.jobs import Outcome
+from tracemark.suite.mismatch import Mismatch
+from tracemark.suite.model import SuiteModel
+from tracemark.suite.script import ScriptPlayer
 
 
-def _kind_alone(value: object) -> object:
-    return {"kind": value} if isinstance(value, str) else value
+class Observed(NamedTuple):
+    """A finished run: how the backend says it ended, and what the harness saw of it."""
+
+    outcome: Outcome
+    seen: ScriptPlayer
 
 
-Pattern: TypeAlias = Annotated[
-    JsonObject, BeforeValidator(_kind_alone, json_schema_input_type=JsonObject | str)
-]
-Text: TypeAlias = Annotated[str, Field(min_length=1)]
+@dataclass(frozen=True)
+class Check:
+    """Judges a run. On a key, as `Annotated[TYPE, Check(...)]`, `function` gets the key's value."""
+
+    function: Callable[[Any, Observed], Iterable[Mismatch]]
+    # It is not made in a mode that reports no events.
+    needs_events: bool = False
+    # It says how the run ends. With no such key, the run must complete.
+    is_ending: bool = False
 
 
-class ExpectedCall(SuiteModel):
-    tool: str
-    args: JsonObject | None = Field(None, description="All the arguments.")
-    args_contain: dict[str, Text] = Field({}, description="Text inside each named argument.")
-    args_omit: dict[str, Text] = Field({}, description="Text that each named argument lacks.")
+class Expectations(SuiteModel):
+    """What a case writes under `expect`. Each kind has a subclass with the keys that it takes."""
 
+    checks: ClassVar[dict[str, Check]] = {}
 
-class ExpectedRequest(SuiteModel):
-    stage: str | None = None
-    adapter: str | None = None
-    tools: list[str] | None = Field(None, description="The tools offered, in any order.")
-    constrained: bool | None = Field(None, description="Whether an output schema came along.")
-    admits: list[Json] = Field([], description="Values that the output schema allows.")
-    forbids: list[Json] = Field([], description="Values that the output schema refuses.")
-    generation: dict[
-        Literal["temperature", "max_tokens", "frequency_penalty", "presence_penalty"], float
-    ] = Field({}, description="Generation parameters.")
-    mentions: list[Text] = Field([], description="Text that the messages hold.")
-    omits: list[Text] = Field([], description="Text that the messages do not hold.")
+    @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        cls.checks = {}
+        for key, field in cls.model_fields.items():
+            check = next((part for part in field.metadata if isinstance(part, Check)), None)
+            if check is None:
+                raise TypeError(f"nothing checks {cls.__name__}.{key}: annotate it with a Check")
+            cls.checks[key] = check
 
-
-class Expect(SuiteModel):
-    nullable = ("output",)
-
-    output: Json = Field(None, description="The whole output; absent optional fields are null.")
-    error: str | None = Field(None, description="The error class that ends the run.")
-    rejected: bool = Field(False, description="The workflow is refused before it runs.")
-    compiles: bool = Field(False, description="The workflow is accepted; it is not run.")
-    cancelled: bool = Field(False, description="The run ends by the case's `cancel`.")
-    ir: JsonObject | None = Field(None, min_length=1, description="Parts of the lowered IR.")
-    path: list[str] | None = Field(None, description="Every stage started, in order.")
-    calls: list[ExpectedCall] | None = Field(None, description="Every call that reached a tool.")
-    model_calls: Count | None = Field(None, description="How many replies were asked for.")
-    requests: list[ExpectedRequest] | None = Field(None, description="Every request to the model.")
-    events: list[Pattern] = Field([], description="Events in this order, others between them.")
-    trace: list[Pattern] | None = Field(None, description="Every event, in order.")
-    each: dict[str, list[JsonObject]] = Field({}, description="Every event of a kind, in order.")
-    absent: list[Pattern] = Field([], description="Events that never occur.")
-
-    @model_validator(mode="after")
-    def _says_something_possible(self) -> Self:
-        stated = {
-            key
-            for key in self.model_fields_set
-            if key == "output" or getattr(self, key) != type(self).model_fields[key].default
+    @cached_property
+    def stated(self) -> dict[str, Check]:
+        """The keys that ask for something, with their checks. `false` and `events: []` do not."""
+        fields = type(self).model_fields
+        return {
+            key: check
+            for key, check in self.checks.items()
+            if self.gives(key)
+            and (key in self.nullable or getattr(self, key) != fields[key].default)
         }
-        if not stated:
-            raise ValueError("the case expects nothing")
-        endings = sorted(stated & {"output", "error", "rejected", "compiles", "cancelled"})
-        if len(endings) > 1:
-            raise ValueError(f"{endings[0]!r} and {endings[1]!r} cannot both hold")
-        if self.compiles and (others := stated - {"compiles", "ir"}):
-            raise ValueError(f"with 'compiles' nothing runs, so {min(others)!r} cannot be checked")
-        return self
+
+    @property
+    def needs_events(self) -> bool:
+        """Whether some key can be judged only from a trace."""
+        return any(check.needs_events for check in self.stated.values())
+
+    @property
+    def plays_script(self) -> bool:
+        """False if nothing is to run, so that an unused script is no failure."""
+        return True
 
     def patterns(self) -> Iterator[tuple[Route, JsonObject]]:
-        for key in ("events", "trace", "absent"):
-            for index, pattern in enumerate(getattr(self, key) or ()):
-                yield (key, index), pattern
-        for kind, patterns in self.each.items():
-            for index, pattern in enumerate(patterns or [{}]):
-                yield ("each", kind, index), pattern | {"kind": kind}
+        """Every event pattern, with its place under `expect`."""
+        return iter(())

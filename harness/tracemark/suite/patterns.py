@@ -1,42 +1,53 @@
 """Matching what a case writes against events and IR."""
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+import json
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Annotated, NamedTuple, TypeAlias
 
-from tracemark._support.values import Json, JsonObject, equal, show
+from tracemark._support.values import JsonObject, equal, show
 from tracemark.errors import did_you_mean
-from tracemark.protocol.trace import WORDING, Event
+from tracemark.protocol.events import EventFields
+from tracemark.protocol.trace import WORDING
+from tracemark.suite.model import shorthand
 
+# Some fields of an event. Text stands for the event's kind.
+Pattern: TypeAlias = Annotated[JsonObject, shorthand("kind", JsonObject)]
 CONTAINS = "_contains"
 _ABSENT = object()
 
 
-def matches(pattern: JsonObject, event: Event) -> bool:
+def matches(pattern: JsonObject, event: Mapping[str, object]) -> bool:
     """Each given field equals the event's; `FIELD_contains` looks for text inside a field."""
     for key, expected in pattern.items():
         if key.endswith(CONTAINS):
-            if not holds_text(event.get(key.removesuffix(CONTAINS)), expected):
+            field = key.removesuffix(CONTAINS)
+            if field not in event or not holds_text(event[field], str(expected)):
                 return False
         elif key not in event or not equal(expected, event[key]):
             return False
     return True
 
 
-def holds_text(value: Json, text: str) -> bool:
-    """Whether `text` stands in any string of `value`, keys included."""
+def holds_text(value: object, text: str) -> bool:
+    """Whether `text` stands anywhere in `value`: in a key, a string, or a spelled-out scalar."""
     if isinstance(value, dict):
         value = [*value, *value.values()]
     if isinstance(value, list):
         return any(holds_text(item, text) for item in value)
-    return isinstance(value, str) and text in value
+    if isinstance(value, str):
+        return text in value
+    # Runtimes spell large and small doubles with or without an exponent.
+    in_full = f"{Decimal(repr(value)):f}" if isinstance(value, float) else ""
+    return text in json.dumps(value, default=repr) or text in in_full
 
 
-def pattern_fault(pattern: JsonObject, events: Mapping[str, Sequence[str]]) -> str | None:
+def pattern_fault(pattern: JsonObject, events: EventFields) -> str | None:
     """Why `pattern` could never match. As an absence, such a pattern would always pass."""
     kind = pattern.get("kind")
     if "kind" in pattern and (not isinstance(kind, str) or kind not in events):
         return f"unknown event kind {show(kind)}; {did_you_mean(str(kind), events)}"
-    fields = set(events[kind]) if kind else {name for names in events.values() for name in names}
+    fields = {name for each, names in events.items() if kind in (None, each) for name in names}
     for key, value in pattern.items():
         name = key.removesuffix(CONTAINS)
         if name not in fields and key != "kind":
@@ -46,20 +57,22 @@ def pattern_fault(pattern: JsonObject, events: Mapping[str, Sequence[str]]) -> s
     return None if pattern else "an empty pattern matches every event"
 
 
-def without_wording(event: Event, pattern: JsonObject) -> JsonObject:
+def without_wording(event: Mapping[str, object], pattern: JsonObject) -> dict[str, object]:
     """The fields of `event` that `pattern` speaks of, as far as they are stable."""
     asked = {"kind", *(key.removesuffix(CONTAINS) for key in pattern)} - WORDING
     return {key: value for key, value in event.items() if key in asked}
 
 
 class Difference(NamedTuple):
+    """The path to a part in which two values differ, and that part of each, as text."""
+
     where: str
     expected: str
     actual: str
 
 
 def difference(
-    expected: Json, actual: Json, *, partial: bool = False, where: str = ""
+    expected: object, actual: object, *, partial: bool = False, where: str = ""
 ) -> Difference | None:
     """The first place where two values part.
 

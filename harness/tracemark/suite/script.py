@@ -1,21 +1,27 @@
 """The harness's side of one run: it answers from the script and sees every effect for itself."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from operator import length_hint
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import takewhile
+from operator import attrgetter, length_hint
+from typing import NamedTuple, Never, TypeVar
 
 from tracemark._support.values import Json
 from tracemark.errors import TracemarkError
+from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import Failure, ModelRequest
 from tracemark.protocol.jobs import Answer, CancelBy
-from tracemark.protocol.trace import Event
+from tracemark.suite.mismatch import Mismatch
+from tracemark.suite.mocks import Cancel, ScriptedResult, ScriptedResults
+from tracemark.suite.model import expand
 from tracemark.suite.patterns import matches
-from tracemark.suite.scripted import Cancel
+from tracemark.suite.replies import ScriptedReply
 
 MAX_CALLS = 200_000
 _MAX_FAULTS = 100
-_EMPTY: Iterator[Json] = iter(())
+Item = TypeVar("Item")
+_EMPTY: Iterator[Never] = iter(())
 _RAN_OUT = Failure("the script has run out")
 
 
@@ -32,23 +38,58 @@ class Script:
     always: Mapping[str, Json] = field(default_factory=dict)
     verdicts: Mapping[str, Sequence[str | None]] = field(default_factory=dict)
     cancel: Cancel | None = None
+    # By stage, how many of the last replies may be left unused.
+    optional: Mapping[str, int] = field(default_factory=dict)
+
+    def with_tools(self, tools: Mapping[str, ScriptedResults]) -> "Script":
+        """This script, with the results of these mocks."""
+        results = {
+            name: expand(tool.results, ScriptedResult.render)
+            for name, tool in tools.items()
+            if tool.results
+        }
+        always = {name: tool.always for name, tool in tools.items() if tool.gives("always")}
+        return replace(self, results=results, always=always)
+
+    def with_replies(
+        self,
+        model: Mapping[str, Sequence[ScriptedReply]],
+        render: Callable[[str, ScriptedReply], Answer] = lambda stage, reply: reply.render(),
+    ) -> "Script":
+        """This script, with each stage's replies. `render` gets the stage and one reply."""
+        replies = {stage: expand(given, partial(render, stage)) for stage, given in model.items()}
+        optional = {
+            stage: sum(reply.times for reply in takewhile(attrgetter("optional"), reversed(given)))
+            for stage, given in model.items()
+        }
+        return replace(self, replies=replies, optional=optional)
 
 
-class Fault(NamedTuple):
-    """A run and its script disagree, at `route` in the case and after `at` events."""
+class SeenRequest(NamedTuple):
+    """A request to the model, the adapter that it went to, and its answer."""
 
-    route: tuple[str, ...]
-    summary: str
+    request: ModelRequest
+    adapter: str
+    answer: Answer
+    at: int
+
+
+class SeenCall(NamedTuple):
+    """A call that reached a tool, and its result."""
+
+    tool: str
+    args: Json
+    result: Json | Failure
     at: int
 
 
 class ScriptPlayer:
-    """A `Harness` for one run. Each record ends with the number of events seen before it."""
+    """A `Harness` for one run. A record's `at` is the number of events seen before it."""
 
     __slots__ = (
-        "_script",
         "_replies",
         "_results",
+        "_script",
         "_verdicts",
         "_watched",
         "calls",
@@ -64,10 +105,10 @@ class ScriptPlayer:
     def __init__(self, script: Script) -> None:
         self.events: list[Event] = []
         self.emit: Callable[[Event], object] = self.events.append
-        self.requests: list[tuple[ModelRequest, str, Answer, int]] = []
-        self.calls: list[tuple[str, Json, Json | Failure, int]] = []
+        self.requests: list[SeenRequest] = []
+        self.calls: list[SeenCall] = []
         self.failed_requests = 0
-        self.faults: list[Fault] = []
+        self.faults: list[Mismatch] = []
         self.cancel: CancelBy | None = None
         self._script = script
         self._replies = _cursors(script.replies)
@@ -77,6 +118,7 @@ class ScriptPlayer:
         self.cancelled_by: CancelBy | None = None
 
     def model(self, request: ModelRequest, adapter: str = "") -> Answer:
+        """The next reply of the request's stage, or a failure if the script has run out."""
         stage = request.stage
         answer: Answer | None = next(self._replies.get(stage, _EMPTY), None)
         if answer is None:
@@ -86,29 +128,32 @@ class ScriptPlayer:
             self.failed_requests += 1
         if self._script.cancel:
             self._watch(self._script.cancel, f"a model call of {stage}", bool(answer.stream))
-        self.requests.append((request, adapter, answer, len(self.events)))
+        self.requests.append(SeenRequest(request, adapter, answer, len(self.events)))
         return answer
 
     def tool(self, name: str, args: Json) -> Json | Failure:
+        """The next result of the mock `name`, or a failure if the script has run out."""
+        result: Json | Failure
         if name in self._script.always:
             result = self._script.always[name]
         elif (result := next(self._results.get(name, _EMPTY), _RAN_OUT)) is _RAN_OUT:
             self._ran_out("tools", name, f"tool {name} was asked for another result")
         if self._script.cancel:
             self._watch(self._script.cancel, f"tool {name}", False)
-        self.calls.append((name, args, result, len(self.events)))
+        self.calls.append(SeenCall(name, args, result, len(self.events)))
         if len(self.calls) > MAX_CALLS:
             raise EndlessRunError(f"the run passed the limit of {MAX_CALLS:,} tool calls")
         return result
 
     def validate(self, stage: str, output: Json) -> str | None:
+        """The next verdict of the stage's validator: None, or its objection."""
         verdict: str | Failure | None = next(self._verdicts.get(stage, _EMPTY), _RAN_OUT)
         if isinstance(verdict, Failure):
             self._ran_out("validators", stage, f"stage {stage} asked for another verdict")
             return None
         return verdict
 
-    def leftovers(self) -> list[Fault]:
+    def leftovers(self) -> list[Mismatch]:
         """What the script holds that the run never asked for."""
         at = len(self.events)
         unused = []
@@ -118,11 +163,12 @@ class ScriptPlayer:
             ("validators", "verdicts", self._verdicts),
         ):
             for name, cursor in cursors.items():
-                if count := length_hint(cursor):
+                spare = self._script.optional.get(name, 0) if key == "model" else 0
+                if (count := length_hint(cursor) - spare) > 0:
                     summary = f"the script is not used up: {count} of the {noun} of {name} left"
-                    unused.append(Fault((key, name), summary, at))
+                    unused.append(Mismatch((key, name), summary, at))
         if self._script.cancel and not self.cancelled_by:
-            unused.append(Fault(("cancel",), "no call followed the event that cancels", at))
+            unused.append(Mismatch(("cancel",), "no call followed the event that cancels", at))
         return unused
 
     def _watch(self, cancel: Cancel, call: str, streamed: bool) -> None:
@@ -140,10 +186,10 @@ class ScriptPlayer:
         self._fault((key, name), f"the script ran out: {what}")
 
     def _fault(self, route: tuple[str, ...], summary: str) -> None:
-        self.faults.append(Fault(route, summary, len(self.events)))
+        self.faults.append(Mismatch(route, summary, len(self.events)))
         if len(self.faults) > _MAX_FAULTS:
             raise EndlessRunError(f"the run asks without end; {summary}")
 
 
-def _cursors(lists: Mapping[str, Sequence[Json]]) -> dict[str, Iterator[Json]]:
+def _cursors(lists: Mapping[str, Sequence[Item]]) -> dict[str, Iterator[Item]]:
     return {name: iter(items) for name, items in lists.items()} if lists else {}

@@ -15,7 +15,7 @@ from tracemark._support.documents import Dumper
 from tracemark._support.files import read_text, write_atomic
 from tracemark._support.values import Json, JsonObject, printable
 from tracemark.errors import InputError
-from tracemark.suite.loader import SUFFIXES
+from tracemark.suite.discovery import SUFFIXES
 
 _SHARED_KEYS = ("workflow", "target", "options", "inputs", "tools")
 _FLOW_WIDTH = 80

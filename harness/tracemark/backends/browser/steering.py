@@ -9,9 +9,9 @@ from jsonschema import Draft202012Validator
 from tracemark._support.values import Json, JsonObject
 from tracemark.backends.browser.link import Link, Payload
 from tracemark.lab.builder import STOP_TOKEN, steering_tokens
+from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import Failure, ModelRequest
 from tracemark.protocol.jobs import Answer, CancelBy
-from tracemark.protocol.trace import Event
 from tracemark.suite.script import ScriptPlayer
 
 

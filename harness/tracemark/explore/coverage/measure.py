@@ -11,7 +11,7 @@ from tracemark.ir import models as ir
 from tracemark.ir.catalog import CONFIRM
 from tracemark.ir.guard_text import guard_text
 from tracemark.kinds.workflow.case import WorkflowCase
-from tracemark.protocol.trace import Event
+from tracemark.protocol.events import Event
 from tracemark.runner import Result
 
 

@@ -22,10 +22,10 @@ from tracemark.explore.fuzz.causes import Cause
 from tracemark.explore.fuzz.findings import Findings
 from tracemark.explore.fuzz.search import Search
 from tracemark.explore.strategies.cases import KINDS
-from tracemark.judge.known import load_known
+from tracemark.kinds.loading import load_suite
 from tracemark.protocol.jobs import BackendInfo
+from tracemark.report.known import load_known
 from tracemark.suite.case import Case
-from tracemark.suite.loader import load_suite
 
 _SECONDS_BETWEEN_LOG_LINES = 10
 

@@ -6,11 +6,13 @@ from itertools import zip_longest
 
 from tracemark._support.values import JsonObject
 from tracemark.explore.fuzz.triggers import core_of, oddities, template
-from tracemark.judge.events import check_events
+from tracemark.judge.events import check_each
 from tracemark.kinds.workflow.case import WorkflowCase
-from tracemark.protocol.trace import Event, comparable
+from tracemark.protocol.events import Event
+from tracemark.protocol.jobs import Outcome
+from tracemark.protocol.trace import comparable
 from tracemark.runner import Result
-from tracemark.suite.expect import Expect
+from tracemark.suite.expect import Observed
 from tracemark.suite.patterns import matches
 
 _REFUSALS = {"run_failed": "error", "model_retry": "category", "policy_denied": None}
@@ -46,7 +48,7 @@ class Disagreement:
         trace = list(map(_pattern, self.reference.events))
         kinds = sorted({event["kind"] for event in parting if event})
         each = {kind: [_fields(e) for e in trace if e["kind"] == kind] for kind in kinds}
-        shows = any(check_events(Expect.model_construct(each=each), self.backend.events))
+        shows = any(check_each(each, Observed(Outcome("completed"), self.backend.script)))
         return raw | {"expect": raw["expect"] | ({"each": each} if shows else {"trace": trace})}
 
 

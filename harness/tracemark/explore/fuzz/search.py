@@ -16,9 +16,9 @@ from tracemark.explore.fuzz.comparison import Disagreement, Signature, compare
 from tracemark.explore.fuzz.shrinking import Shrinker
 from tracemark.explore.strategies.cases import KINDS
 from tracemark.explore.strategies.realize import Draft
+from tracemark.kinds.loading import parse_case
 from tracemark.runner import run_case
 from tracemark.suite.case import Case
-from tracemark.suite.loader import parse_case
 
 # Small at first, so that even a short search tries every twist.
 _BATCH_SIZES = (4, 12, 24)

@@ -16,9 +16,9 @@ from tracemark.explore.fuzz.shrink_passes import PASSES, Cuts
 from tracemark.explore.fuzz.triggers import oddities
 from tracemark.explore.strategies.cases import Kind
 from tracemark.explore.strategies.realize import Draft
+from tracemark.kinds.loading import parse_case
 from tracemark.protocol.exchange import ActionProtocol
 from tracemark.runner import Result, run_case
-from tracemark.suite.loader import parse_case
 
 # Counted in runs and not in seconds, so that a search repeats exactly.
 _MAX_RUNS = 400

@@ -20,8 +20,8 @@ from tracemark.explore.live.runs import DEFAULT_TIMEOUT, LiveRun, LiveRunner, Wa
 from tracemark.explore.live.saving import save_runs
 from tracemark.judge.diff import diff_traces
 from tracemark.lab.session import WebLLMSession
+from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import ModelRequest
-from tracemark.protocol.trace import Event
 from tracemark.report.results import MAX_STORED_EVENTS, BackendRecord, CaseRecord, Results
 from tracemark.report.side_by_side import print_diff
 from tracemark.report.terminal import print_summary

@@ -10,17 +10,11 @@ from tracemark._support.assets import asset
 from tracemark._support.documents import Document, load_document
 from tracemark._support.values import JsonObject
 from tracemark.kinds.agent.case import AgentCase
+from tracemark.kinds.loading import load_suite, parse_case, read_cases
 from tracemark.kinds.workflow.case import WorkflowCase
 from tracemark.protocol.exchange import Generation
 from tracemark.suite.case import Case
-from tracemark.suite.loader import (
-    SUFFIXES,
-    find_suites,
-    load_suite,
-    parse_case,
-    read_cases,
-    suite_name,
-)
+from tracemark.suite.discovery import SUFFIXES, find_suites, suite_name
 from tracemark.suite.model import SuiteModel
 
 LIVE_SUFFIXES = (".live.yaml", ".live.yml")

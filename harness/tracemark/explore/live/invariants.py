@@ -16,12 +16,12 @@ from tracemark.cells import CellVMError, CellVMTimeoutError
 from tracemark.explore.live.cases import LiveCase
 from tracemark.explore.live.script import OpenScript
 from tracemark.judge.diff import diff_traces
-from tracemark.judge.mismatch import Mismatch
 from tracemark.kinds.workflow.trace_consistency import check_trace_consistency
+from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import Failure, Reply
 from tracemark.protocol.jobs import Job, Outcome
-from tracemark.protocol.trace import Event
 from tracemark.reference.options import RunOptions
+from tracemark.suite.mismatch import Mismatch
 
 
 @dataclass(frozen=True)

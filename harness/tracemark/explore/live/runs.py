@@ -12,9 +12,9 @@ from tracemark.explore.live.cases import LiveCase
 from tracemark.explore.live.invariants import Evidence, breaches
 from tracemark.explore.live.model import Model
 from tracemark.explore.live.script import OpenScript
+from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import Failure, ModelRequest
 from tracemark.protocol.jobs import Answer, Job, Outcome
-from tracemark.protocol.trace import Event
 from tracemark.runner import Result
 from tracemark.suite.case import Case
 from tracemark.suite.script import EndlessRunError, Script, ScriptPlayer

@@ -6,12 +6,13 @@ from itertools import chain, repeat
 from tracemark._support.values import Json
 from tracemark.kinds.agent.case import AgentCase
 from tracemark.kinds.workflow.case import WorkflowCase
+from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import Failure, ModelRequest
 from tracemark.protocol.jobs import Answer
-from tracemark.protocol.trace import Event
 from tracemark.suite.case import Case
+from tracemark.suite.mocks import ScriptedResult
+from tracemark.suite.model import expand
 from tracemark.suite.script import Script, ScriptPlayer
-from tracemark.suite.scripted import ScriptedResult, expand
 
 _NO_RESULT = Failure("the mock has no result for this call")
 

@@ -11,7 +11,7 @@ from tracemark.explore.simulate.loops import PERSISTS
 from tracemark.explore.simulate.playing import tool_name
 from tracemark.explore.simulate.walk import Walk
 from tracemark.ir.guard_text import guard_text
-from tracemark.protocol.trace import Event
+from tracemark.protocol.events import Event
 from tracemark.reference.expressions import INPUTS
 
 # A run that met the step limit on its way to something else. By itself it shows nothing.

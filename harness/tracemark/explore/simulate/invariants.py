@@ -16,7 +16,7 @@ from tracemark.explore.simulate.chart import Chart, policy_compiler
 from tracemark.ir import models as ir
 from tracemark.ir.catalog import CATALOG, CONFIRM
 from tracemark.ir.diagnostics import WorkflowRejected
-from tracemark.protocol.trace import Event
+from tracemark.protocol.events import Event
 from tracemark.reference.expressions import INPUTS
 from tracemark.suite.model import SuiteModel
 

@@ -8,8 +8,8 @@ from tracemark.explore.recording import Chooser
 from tracemark.explore.simulate.unknowns import Fields
 from tracemark.explore.simulate.walk import Visit, Walk
 from tracemark.ir.catalog import CONFIRM
+from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import ModelRequest
-from tracemark.protocol.trace import Event
 
 
 def tool_name(capability: str) -> str:

@@ -12,10 +12,10 @@ from tracemark.explore.strategies.cells import CELL_TWISTS, cell_drafts, fit_cel
 from tracemark.explore.strategies.realize import Draft, fit_workflow
 from tracemark.explore.strategies.scripts import workflow_drafts, workflow_twists
 from tracemark.explore.strategies.sources import SOURCE_TWISTS, fit_source, source_drafts
+from tracemark.kinds.loading import parse_case
 from tracemark.protocol.exchange import ActionProtocol
 from tracemark.protocol.features import FEATURES
 from tracemark.protocol.jobs import BackendInfo
-from tracemark.suite.loader import parse_case
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from tracemark._support.values import JsonObject
 from tracemark.explore.strategies.realize import Draft
 from tracemark.explore.strategies.values import pick, values_of
+from tracemark.kinds.loading import parse_case
 from tracemark.runner import run_case
-from tracemark.suite.loader import parse_case
 
 # A capital stands for an expression: Number, String, Bool, Array, Object, or any Value.
 _FORMS = {

@@ -25,8 +25,8 @@ from tracemark.ir.catalog import CATALOG, CONFIRM, acceptor, required_params
 from tracemark.ir.models import Node, Workflow
 from tracemark.ir.queries import model_capabilities
 from tracemark.kinds.workflow.compiled import compile_job
+from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import ActionProtocol, ModelRequest
-from tracemark.protocol.trace import Event
 from tracemark.reference.replies import UnreadableReply, parse_reply
 
 Draft: TypeAlias = JsonObject

@@ -1,49 +1,23 @@
 """A case that calls an agentic method of an agent declared as data."""
 
 import json
-from dataclasses import replace
-from typing import Annotated, Literal, Self, TypeAlias
+from collections.abc import Iterator
+from typing import Annotated, Literal, Self, TypeAlias, cast
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from tracemark._support.values import Json, JsonObject
 from tracemark.errors import did_you_mean
 from tracemark.ir.catalog import CATALOG, required_params
-from tracemark.kinds.cells.case import (
-    CELL_EVENTS,
-    check_absences,
-    check_script_size,
-    code_alone,
-    tool_script,
-)
+from tracemark.judge.expectations import EventExpectations, RunExpectations
 from tracemark.protocol.exchange import ActionProtocol, Failure, Reply
+from tracemark.protocol.job_bodies import AgentJob, JobAgent
 from tracemark.protocol.jobs import Answer, Job
-from tracemark.protocol.trace import WORKFLOW_EVENTS
-from tracemark.suite.case import Case, Origin, Plan
-from tracemark.suite.expect import Expect
-from tracemark.suite.model import Count, SuiteModel, Times
-from tracemark.suite.scripted import ScriptedResults, expand
-
-_OWN_FIELDS = {
-    **CELL_EVENTS,
-    **{k: fields for k, fields in WORKFLOW_EVENTS.items() if k.startswith(("policy_", "tool_"))},
-    "agent_started": ("parent", "args"),
-    "cell_started": ("cell", "code"),
-    "contract_violated": ("attempt", "max_retries", "message"),
-    "agent_completed": ("output",),
-    "agent_failed": ("error", "message"),
-}
-AGENT_EVENTS = {kind: ("stage", "call", *fields) for kind, fields in _OWN_FIELDS.items()}
-AGENT_ERRORS = (
-    "AgentDefinitionError",
-    "ArgumentContractError",
-    "DriverError",
-    "MaxCellsExceededError",
-    "MaxDepthExceededError",
-    "NotAgenticError",
-    "ReturnContractError",
-)
-_WORKFLOWS_ONLY = ("rejected", "compiles", "cancelled", "ir", "path")
+from tracemark.suite.case import Case, Plan
+from tracemark.suite.impossible_patterns import compared_whole, misnamed
+from tracemark.suite.mocks import ScriptedResults
+from tracemark.suite.model import Count, ScriptEntry, SuiteModel, expand, shorthand
+from tracemark.suite.script import Script
 
 Name: TypeAlias = Annotated[str, Field(pattern=r"^_?[A-Za-z][A-Za-z0-9_]*$")]
 
@@ -104,17 +78,20 @@ class DeclaredAgent(SuiteModel):
                 raise ValueError(f"the path {name!r} is not a field that holds text")
         return self
 
-    def declared(self) -> JsonObject:
-        return self.__dict__ | {
+    def declared(self) -> JobAgent:
+        """The agent as a job holds it."""
+        methods = {
             key: [method.declared(name) for name, method in getattr(self, key).items()]
             for key in ("methods", "agentic")
         }
+        return cast(JobAgent, self.__dict__ | methods)
 
 
-class ScriptedCell(SuiteModel):
+class ScriptedCell(ScriptEntry):
+    """One reply of an agent's model."""
+
     code: str = Field("", description="A cell; with `driver: completion`, the model's raw text.")
     error: str = Field("", description="The provider fails.")
-    times: Times = 1
 
     @model_validator(mode="after")
     def _is_one_reply(self) -> Self:
@@ -125,13 +102,15 @@ class ScriptedCell(SuiteModel):
         return Answer(Failure(self.error) if self.gives("error") else Reply(self.code))
 
 
-_Reply: TypeAlias = Annotated[
-    ScriptedCell, BeforeValidator(code_alone, json_schema_input_type=ScriptedCell | str)
-]
+_Reply: TypeAlias = Annotated[ScriptedCell, shorthand("code", ScriptedCell)]
+
+
+class AgentExpectations(EventExpectations, RunExpectations):
+    """What must happen. Without `error`, the method must return."""
 
 
 class AgentCase(Case):
-    event_fields = AGENT_EVENTS
+    """A call of an agentic method, a script for its model and methods, and what must happen."""
 
     agent: DeclaredAgent
     run: str | None = Field(None, description="The method to call; by default the first agentic.")
@@ -141,16 +120,9 @@ class AgentCase(Case):
     )
     model: dict[str, list[_Reply]] = Field({}, description="Each agentic method's replies.")
     tools: dict[str, ScriptedResults] = Field({}, description="Each plain method's results.")
-    expect: Expect
+    expect: AgentExpectations
 
-    def settle(self, origin: Origin) -> None:
-        super().settle(origin)
-        self.check_patterns(self.expect)
-        for key in filter(self.expect.gives, _WORKFLOWS_ONLY):
-            raise origin.error(f"an agent case cannot expect {key!r}", "expect", key)
-        if (error := self.expect.error) is not None and error not in AGENT_ERRORS:
-            hint = did_you_mean(error, AGENT_ERRORS)
-            raise origin.error(f"unknown error class {error!r}", "expect", "error", hint=hint)
+    def validate_keys(self) -> None:
         for key, noun, known in (
             ("model", "agentic", self.agent.agentic),
             ("tools", "plain", self.agent.methods),
@@ -158,24 +130,23 @@ class AgentCase(Case):
             for name in getattr(self, key):
                 if name not in known:
                     cause = f"the agent has no {noun} method {name!r}"
-                    raise origin.error(cause, key, name, hint=did_you_mean(name, known))
-        replies = sum(reply.times for replies in self.model.values() for reply in replies)
-        check_script_size(origin, self.tools, replies)
-        self._check_absences()
-        if error != "AgentDefinitionError":
+                    raise self.origin.error(cause, key, name, hint=did_you_mean(name, known))
+        if self.expect.error != "AgentDefinitionError":
             self._check_schemas()
 
-    def _check_absences(self) -> None:
+    def script_entries(self) -> Iterator[ScriptEntry]:
+        yield from (reply for replies in self.model.values() for reply in replies)
+        yield from (result for tool in self.tools.values() for result in tool.results)
+
+    def never_occurs(self, field: str, value: Json) -> str | None:
         agent = self.agent
         methods: dict[str, _Signature] = {**agent.methods, **agent.agentic}
+        if field == "args":
+            wholes = [method.schemas().keys() for method in methods.values()]
+            is_whole = isinstance(value, dict) and value.keys() in wholes
+            return None if is_whole else compared_whole(field)
         names = {"tool": list(methods), "stage": list(agent.agentic), "field": list(agent.fields)}
-        wholes = [method.schemas().keys() for method in methods.values()]
-        check_absences(
-            self.origin,
-            self.expect.absent,
-            names,
-            lambda args: isinstance(args, dict) and args.keys() in wholes,
-        )
+        return misnamed(field, value, names)
 
     def _check_schemas(self) -> None:
         """In a run, a broken schema only makes its method refuse every call."""
@@ -192,16 +163,12 @@ class AgentCase(Case):
                     except AgentDefinitionError as error:
                         raise self.origin.error(str(error), "agent", key, name, *route) from None
 
-    def uses(self, protocol: ActionProtocol) -> set[str]:
-        return {"agents"}
-
     def plan(self, protocol: ActionProtocol) -> Plan:
-        body = {
+        body: AgentJob = {
             "agent": self.agent.declared(),
             "run": next(iter(self.agent.agentic)) if self.run is None else self.run,
             "args": self.args,
             "driver": self.driver,
         }
         replies = {name: expand(cells, ScriptedCell.render) for name, cells in self.model.items()}
-        script = replace(tool_script(self.tools), replies=replies)
-        return Plan(Job("agent", body), script, self.expect)
+        return Plan(Job("agent", body), Script(replies).with_tools(self.tools))

@@ -24,21 +24,22 @@ from tracemark.agents.sandbox import Sandbox, SandboxPool
 from tracemark.cells import CellVMError, HostError
 from tracemark.kinds.cells.runner import vm_factory
 from tracemark.protocol.exchange import ActionProtocol, Failure, Generation, ToolSpec
-from tracemark.protocol.jobs import Harness, Job, Outcome
+from tracemark.protocol.job_bodies import AgentJob, JobAgent, JobMethod, JobSignature
+from tracemark.protocol.jobs import Harness, Job, JobRunner, Outcome
 
 _GENERATION = Generation()
 
 
-def agent_runner(settings: Settings) -> Callable[[Job, Harness], Outcome]:
+def agent_runner(settings: Settings) -> JobRunner:
     return agent_runner_on(vm_factory(settings))
 
 
-def agent_runner_on(new_vm: Callable[[], Sandbox]) -> Callable[[Job, Harness], Outcome]:
+def agent_runner_on(new_vm: Callable[[], Sandbox]) -> JobRunner:
     """Everything runs in the calling thread, with no event loop. A nested call takes another VM."""
     return partial(_run_agent, SandboxPool(new_vm))
 
 
-def _run_agent(vms: SandboxPool, job: Job, harness: Harness) -> Outcome:
+def _run_agent(vms: SandboxPool, job: Job[AgentJob], harness: Harness) -> Outcome:
     body = job.body
     runtime = Runtime(_HarnessDriver(harness, body["driver"]), on_event=harness.emit, vm=vms)
     try:
@@ -86,7 +87,7 @@ class _HarnessDriver:
         return reply.text
 
 
-def _build(declared: JsonObject, harness: Harness) -> Agent:
+def _build(declared: JobAgent, harness: Harness) -> Agent:
     inherited: dict[str, Any] = {}
     own: dict[str, Any] = {"__doc__": declared["doc"], "policies": declared["policies"]}
     own["__annotations__"] = dict.fromkeys(declared["paths"], PurePosixPath)
@@ -102,7 +103,7 @@ def _build(declared: JsonObject, harness: Harness) -> Agent:
     return agent
 
 
-def _mock(method: JsonObject, harness: Harness) -> Any:
+def _mock(method: JobMethod, harness: Harness) -> Any:
     names = [param["name"] for param in method["params"]]
 
     def plain(_agent: Agent, *args: Json) -> Json:
@@ -118,7 +119,7 @@ def _mock(method: JsonObject, harness: Harness) -> Any:
     return capability(method["capability"])(function) if method["capability"] else function
 
 
-def _as_declared(function: Any, method: JsonObject) -> Any:
+def _as_declared(function: Any, method: JobSignature) -> Any:
     # Positional-only parameters may have any name, such as `in`. No case can spell the first.
     parameters = [Parameter("__agent", Parameter.POSITIONAL_ONLY)] + [
         Parameter(param["name"], Parameter.POSITIONAL_ONLY, annotation=param["schema"])

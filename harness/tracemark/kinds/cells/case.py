@@ -1,36 +1,33 @@
 """A case that runs cells, one after another, on one VM."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from tracemark._support.documents import Route
-from tracemark._support.values import Json, JsonObject, show
-from tracemark.kinds.workflow.impossible_patterns import misnamed
+from tracemark._support.values import Json, JsonObject
+from tracemark.judge.calls import ExpectedCall, check_calls
+from tracemark.judge.events import check_each
+from tracemark.judge.expectations import EventExpectations
 from tracemark.protocol.exchange import ActionProtocol
+from tracemark.protocol.job_bodies import CellsJob
 from tracemark.protocol.jobs import Job
-from tracemark.suite.case import Case, Origin, Plan
-from tracemark.suite.expect import Expect, ExpectedCall, Pattern, Text
-from tracemark.suite.model import Count, SuiteModel
-from tracemark.suite.script import MAX_CALLS, Script
-from tracemark.suite.scripted import ScriptedResult, ScriptedResults, expand
+from tracemark.suite.case import Case, Plan
+from tracemark.suite.expect import Check, Observed
+from tracemark.suite.impossible_patterns import compared_whole, misnamed
+from tracemark.suite.mismatch import Mismatch
+from tracemark.suite.mocks import ScriptedResults
+from tracemark.suite.model import Count, ScriptEntry, SuiteModel, Text, shorthand
+from tracemark.suite.script import Script
 
 MAX_CODE_CHARS = 8 * 2**20
-OUTCOME_FIELDS = ("cell", "outcome", "value", "prints", "message", "line", "column", "fuel")
-CELL_EVENTS: dict[str, tuple[str, ...]] = {
-    "field_read": ("field", "preview"),
-    "host_refused": ("name", "message"),
-    "tool_call_started": ("tool", "args"),
-    "tool_call_completed": ("tool", "preview"),
-    "tool_call_failed": ("tool", "message"),
-    "cell_completed": OUTCOME_FIELDS,
-}
-_OUTCOMES = ("expect", "each", "cell_completed")
+# The keys of a cell that say how it is run. Every other key is an expectation.
+_INPUTS = {"code", "fuel", "reset"}
 
 
 class CodePiece(SuiteModel):
+    """A part of a cell's source, which `times` repeats."""
+
     text: str
     times: Annotated[int, Field(ge=1, le=MAX_CODE_CHARS)] = 1
 
@@ -41,11 +38,15 @@ def _as_pieces(value: object) -> object:
 
 
 class Position(SuiteModel):
+    """A place in a cell's source, counted from 1."""
+
     line: Annotated[int, Field(ge=1)]
     column: Annotated[int, Field(ge=1)]
 
 
 class Cell(SuiteModel):
+    """A cell, and how it must end."""
+
     nullable = ("value",)
 
     code: Annotated[
@@ -77,129 +78,88 @@ class Cell(SuiteModel):
 
     @property
     def expects_something(self) -> bool:
-        return bool(self.model_fields_set - {"code", "fuel", "reset"})
+        """Whether the case says anything of this cell's outcome."""
+        return bool(self.model_fields_set - _INPUTS)
 
     def pattern(self) -> JsonObject:
-        """Always names the outcome, so that no error passes unless the case asks for it."""
+        """The cell's `cell_completed`. It names the outcome, so that no error passes unasked."""
         pattern: JsonObject = {"outcome": self._outcome}
-        for key in ("value", "prints", "message_contains"):
-            if self.gives(key):
-                pattern[key] = getattr(self, key)
-        if self.position:
-            pattern |= {"line": self.position.line, "column": self.position.column}
-        if self.gives("fuel_used"):
-            pattern["fuel"] = self.fuel_used
+        for key, value in self.model_dump(exclude_unset=True, exclude={"kind", *_INPUTS}).items():
+            pattern |= value if key == "position" else {key.removesuffix("_used"): value}
         return pattern
 
 
-def code_alone(value: object) -> object:
-    return {"code": value} if isinstance(value, str) else value
-
-
 class ExpectedMethodCall(SuiteModel):
+    """A call of one of the host's methods."""
+
     tool: str
     args: list[Json] | None = Field(None, description="All the arguments, in order.")
 
 
-class HostExpect(SuiteModel):
-    calls: list[ExpectedMethodCall] | None = Field(None, description="Every method call, in order.")
-    events: list[Pattern] = Field([], description="Events in this order, others between them.")
-    trace: list[Pattern] | None = Field(None, description="Every event, in order.")
-    absent: list[Pattern] = Field([], description="Events that never occur.")
+def _check_method_calls(calls: Sequence[ExpectedMethodCall], run: Observed) -> list[Mismatch]:
+    # The harness sees a method's arguments as the list `args`.
+    given = (
+        {"tool": call.tool} | ({} if call.args is None else {"args": {"args": call.args}})
+        for call in calls
+    )
+    return check_calls(list(map(ExpectedCall.model_validate, given)), run)
 
 
-@dataclass(frozen=True)
-class _CellsOrigin(Origin):
-    """What is judged as `expect.each.cell_completed` is written under `cells`."""
+class HostExpectations(EventExpectations):
+    """What the cells must ask of their host."""
 
-    def route(self, *inner: str | int) -> Route:
-        return super().route(*(("cells", *inner[3:]) if inner[:3] == _OUTCOMES else inner))
+    calls: Annotated[list[ExpectedMethodCall] | None, Check(_check_method_calls)] = Field(
+        None, description="Every method call, in order."
+    )
 
 
 class CellCase(Case):
-    event_fields = CELL_EVENTS
+    """Cells that run one after another on one VM, each with what it must give."""
 
-    cells: list[Annotated[Cell, BeforeValidator(code_alone, json_schema_input_type=Cell | str)]] = (
-        Field(min_length=1)
-    )
+    cells: list[Annotated[Cell, shorthand("code", Cell)]] = Field(min_length=1)
     variables: JsonObject = Field({}, description="Bound before the first cell.")
     fields: JsonObject = Field({}, description="What `self.NAME` reads.")
     tools: dict[str, ScriptedResults] = Field({}, description="What `self.NAME(...)` answers.")
     fuel: Count | None = Field(None, description="Each cell's budget; by default the VM's own.")
-    expect: HostExpect | None = None
+    expect: HostExpectations | None = None
 
-    def settle(self, origin: Origin) -> None:
-        origin = _CellsOrigin(origin.document, origin.suite, origin.index, origin.raw)
-        super().settle(origin)
-        if self.expect:
-            self.check_patterns(self._expect())
-            names = {"tool": list(self.tools), "field": list(self.fields)}
-            check_absences(origin, self.expect.absent, names, lambda args: isinstance(args, list))
-        about_host = self.expect and self.expect.model_dump(exclude_defaults=True)
-        if not about_host and not any(cell.expects_something for cell in self.cells):
+    def validate_keys(self) -> None:
+        if not self.expectations.stated and not any(cell.expects_something for cell in self.cells):
             hint = "give a cell a `value`, `prints`, `kind` or `message_contains`"
-            raise origin.error("the case expects nothing", "cells", hint=hint)
+            raise self.origin.error("the case expects nothing", "cells", hint=hint)
         pieces = (piece for cell in self.cells for piece in cell.code)
         if sum(len(piece.text) * piece.times for piece in pieces) > MAX_CODE_CHARS:
-            raise origin.error(f"the cells pass the limit of {MAX_CODE_CHARS:,} characters")
-        check_script_size(origin, self.tools)
+            raise self.origin.error(f"the cells pass the limit of {MAX_CODE_CHARS:,} characters")
+
+    def script_entries(self) -> Iterator[ScriptEntry]:
+        return (result for tool in self.tools.values() for result in tool.results)
+
+    def never_occurs(self, field: str, value: Json) -> str | None:
+        if field == "args" and not isinstance(value, list):
+            return compared_whole(field)
+        return misnamed(field, value, {"tool": list(self.tools), "field": list(self.fields)})
 
     def uses(self, protocol: ActionProtocol) -> set[str]:
-        counts_fuel = any(cell.gives("fuel_used") for cell in self.cells)
-        return {"cells", "cell-limits"} if counts_fuel else {"cells"}
+        return {"cell-limits"} if any(cell.gives("fuel_used") for cell in self.cells) else set()
 
     def plan(self, protocol: ActionProtocol) -> Plan:
-        cells = [
-            {
-                "code": "".join(piece.text * piece.times for piece in cell.code),
-                "fuel": self.fuel if cell.fuel is None else cell.fuel,
-                "reset": cell.reset,
-            }
-            for cell in self.cells
-        ]
-        body = {"variables": self.variables, "fields": self.fields, "tools": list(self.tools)}
-        return Plan(Job("cells", body | {"cells": cells}), tool_script(self.tools), self._expect())
-
-    def _expect(self) -> Expect:
-        stated: JsonObject = {"each": {"cell_completed": [cell.pattern() for cell in self.cells]}}
-        if self.expect:
-            stated |= {key: getattr(self.expect, key) for key in self.expect.model_fields_set}
-            if self.expect.calls:
-                stated["calls"] = list(map(_expected_call, self.expect.calls))
-        return Expect(**stated)
+        body: CellsJob = {
+            "variables": self.variables,
+            "fields": self.fields,
+            "tools": list(self.tools),
+            "cells": [
+                {
+                    "code": "".join(piece.text * piece.times for piece in cell.code),
+                    "fuel": self.fuel if cell.fuel is None else cell.fuel,
+                    "reset": cell.reset,
+                }
+                for cell in self.cells
+            ],
+        }
+        return Plan(Job("cells", body), Script().with_tools(self.tools))
 
 
-def _expected_call(call: ExpectedMethodCall) -> ExpectedCall:
-    given = {} if call.args is None else {"args": {"args": call.args}}
-    return ExpectedCall.model_validate({"tool": call.tool, **given})
-
-
-def tool_script(tools: dict[str, ScriptedResults]) -> Script:
-    return Script(
-        results={name: expand(tool.results, ScriptedResult.render) for name, tool in tools.items()},
-        always={name: tool.always for name, tool in tools.items() if tool.gives("always")},
-    )
-
-
-def check_absences(
-    origin: Origin,
-    absent: list[JsonObject],
-    names: dict[str, list[str]],
-    can_be_args: Callable[[Json], bool],
-) -> None:
-    """Refuse a pattern that no event could match, since it would always pass."""
-    names = names | {"outcome": ["result", "signal", "error"]}
-    for index, pattern in enumerate(absent):
-        for field, value in pattern.items():
-            hint = misnamed(field, value, names)
-            if field == "args" and not can_be_args(value):
-                hint = "args is compared whole; args_contains looks for text in it"
-            # A null capability marks a method that names none.
-            if hint is not None and (field, value) != ("capability", None):
-                cause = f"no event can have {field} {show(value)}"
-                raise origin.error(cause, "expect", "absent", index, hint=hint)
-
-
-def check_script_size(origin: Origin, tools: dict[str, ScriptedResults], replies: int = 0) -> None:
-    if replies + sum(result.times for t in tools.values() for result in t.results) > MAX_CALLS:
-        raise origin.error(f"the script passes the limit of {MAX_CALLS:,} answers")
+def check_cells(case: CellCase, run: Observed) -> Iterator[Mismatch]:
+    """Each cell ended as it says."""
+    for found in check_each({"cell_completed": [cell.pattern() for cell in case.cells]}, run):
+        yield found._replace(route=("cells", found.route[-1]))

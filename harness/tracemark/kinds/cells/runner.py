@@ -6,13 +6,14 @@ from functools import partial
 from pathlib import Path
 
 from tracemark._support.settings import Settings
-from tracemark._support.values import Json, JsonObject
+from tracemark._support.values import Json
 from tracemark.agents.sandbox import Sandbox, SandboxPool, cell_completed, preview
 from tracemark.cells import CellVM, CellVMError, HostError, VariablesError
 from tracemark.cells.compiled import load_module
 from tracemark.cells.data import encode
 from tracemark.protocol.exchange import Failure
-from tracemark.protocol.jobs import Harness, Job, Outcome
+from tracemark.protocol.job_bodies import CellsJob
+from tracemark.protocol.jobs import Harness, Job, JobRunner, Outcome
 
 _OUR_EXPORTS = {"ooa_reset_with", "ooa_mailbox"}
 _OUR_FEATURES = frozenset({"cell-extensions", "cell-limits"})
@@ -33,16 +34,16 @@ def vm_factory(settings: Settings) -> Callable[[], CellVM]:
     return partial(CellVM, settings.cell_vm, timeout=settings.timeout or ...)
 
 
-def cell_runner(settings: Settings) -> Callable[[Job, Harness], Outcome]:
+def cell_runner(settings: Settings) -> JobRunner:
     return cell_runner_on(vm_factory(settings))
 
 
-def cell_runner_on(new_vm: Callable[[], Sandbox]) -> Callable[[Job, Harness], Outcome]:
+def cell_runner_on(new_vm: Callable[[], Sandbox]) -> JobRunner:
     """One VM serves job after job. `CellVM` replaces its own instance after a trap."""
     return partial(_run_cells, SandboxPool(new_vm))
 
 
-def _run_cells(vms: SandboxPool, job: Job, harness: Harness) -> Outcome:
+def _run_cells(vms: SandboxPool, job: Job[CellsJob], harness: Harness) -> Outcome:
     vm = vms.take()
     host = _ScriptedHost(job.body, harness)
     try:
@@ -58,7 +59,7 @@ def _run_cells(vms: SandboxPool, job: Job, harness: Harness) -> Outcome:
 
 
 class _ScriptedHost:
-    def __init__(self, body: JsonObject, harness: Harness) -> None:
+    def __init__(self, body: CellsJob, harness: Harness) -> None:
         self._fields, self._tools, self._harness = body["fields"], body["tools"], harness
 
     def field(self, name: str) -> Json:

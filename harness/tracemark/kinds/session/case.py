@@ -1,43 +1,31 @@
 """A case of steps on a browser's model session and tools."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import ClassVar
+from collections.abc import Iterator
 
 from pydantic import Field
 
-from tracemark._support.documents import Route
 from tracemark._support.values import JsonObject
 from tracemark.errors import did_you_mean
+from tracemark.judge.events import check_each
 from tracemark.kinds.session.steps import SESSION_EVENTS, CaseModel, Step
 from tracemark.protocol.exchange import ActionProtocol
+from tracemark.protocol.job_bodies import SessionJob
 from tracemark.protocol.jobs import Job
-from tracemark.suite.case import Case, Origin, Plan
-from tracemark.suite.expect import Expect
+from tracemark.suite.case import Case, Plan
+from tracemark.suite.expect import Observed
+from tracemark.suite.mismatch import Mismatch
 from tracemark.suite.patterns import pattern_fault
 from tracemark.suite.script import Script
 
 
-@dataclass(frozen=True)
-class _StepOrigin(Origin):
-    """The judge speaks of the nth event of a kind; the file has it under that step."""
-
-    def route(self, *inner: str | int) -> Route:
-        match inner:
-            case ("expect", "each", kind, int(nth)):
-                places = [at for at, step in enumerate(self.raw["session"]) if kind in step]
-                return super().route("session", *places[nth : nth + 1], "expect")
-        return super().route(*inner)
-
-
 class SessionCase(Case):
-    event_fields: ClassVar[Mapping[str, Sequence[str]]] = SESSION_EVENTS
+    """Steps on a browser's model session and tools."""
 
     models: list[CaseModel] = Field([], description="The models that the lab's server offers.")
     session: list[Step] = Field(min_length=1, description="Steps, each with what it must report.")
 
-    def settle(self, origin: Origin) -> None:
-        super().settle(_StepOrigin(**vars(origin)))
+    def validate_keys(self) -> None:
+        origin = self.origin
         names = [model.name for model in self.models]
         for index, name in enumerate(names):
             if name in names[:index]:
@@ -51,15 +39,20 @@ class SessionCase(Case):
         if not any(step.expect for step in self.session):
             raise origin.error("the case expects nothing", "session")
 
-    def uses(self, protocol: ActionProtocol) -> set[str]:
-        return {"session"}
-
     def plan(self, protocol: ActionProtocol) -> Plan:
-        each: dict[str, list[JsonObject]] = {}
-        for step in self.session:
-            each.setdefault(step.kind, []).append({"ok": True} | step.expect)
-        body = {
+        body: SessionJob = {
             "models": [model.model_dump(exclude_unset=True) for model in self.models],
             "steps": [s.model_dump(exclude_unset=True, exclude={"expect"}) for s in self.session],
         }
-        return Plan(Job("session", body), Script(), Expect.model_validate({"each": each}))
+        return Plan(Job("session", body), Script())
+
+
+def check_steps(case: SessionCase, run: Observed) -> Iterator[Mismatch]:
+    """Each step reported what it expects, and succeeded unless it expects otherwise."""
+    each: dict[str, list[JsonObject]] = {}
+    for step in case.session:
+        each.setdefault(step.kind, []).append({"ok": True, **step.expect})
+    for found in check_each(each, run):
+        *_, kind, nth = found.route
+        places = [at for at, step in enumerate(case.session) if step.kind == kind]
+        yield found._replace(route=("session", *places[int(nth) :][:1], "expect"))

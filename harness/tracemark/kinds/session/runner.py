@@ -24,7 +24,7 @@ from tracemark.kinds.session.steps import (
 from tracemark.lab.browser_tools import SANDBOX_SECONDS
 from tracemark.lab.builder import STOP_TOKEN, steering_tokens
 from tracemark.lab.session_page import BrowserGoneError, SessionPage
-from tracemark.protocol.trace import Event
+from tracemark.protocol.events import Event
 
 PROBE_PATH, PROBE_CHANNEL = "/probe", "probe"
 IDLE_SECONDS = 10  # Chromium gives a busy worker two seconds before it stops it by force.

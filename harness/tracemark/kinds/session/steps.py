@@ -5,6 +5,8 @@ from typing import Annotated, Literal, Self, TypeAlias
 from pydantic import Field, model_validator
 
 from tracemark._support.values import Json, JsonObject
+from tracemark.protocol.events import event_fields
+from tracemark.protocol.session_events import SessionEvent
 from tracemark.suite.model import SuiteModel, Times
 
 Artifact: TypeAlias = Literal["config", "library", "tokenizer", "index", "weights"]
@@ -12,33 +14,7 @@ Name: TypeAlias = Annotated[str, Field(pattern=r"^[\w.-]+$")]
 Bytes: TypeAlias = Annotated[int, Field(ge=2, le=2**22)]
 MAX_SAID = 100_000
 
-_LOAD = ("phase", "file", "corrupt_cache", "progress", "fetched", "fetched_from", "new_worker")
-_CODE = ("result", "result_bytes", "cancelled", "at_time_limit", "server_saw", "page_heard")
-_OWN_FIELDS: dict[str, tuple[str, ...]] = {
-    "load": _LOAD,
-    "retry": _LOAD,
-    "spoil": (),
-    "heal": (),
-    "lock": (),
-    "delete": (),
-    "delete_all": ("deleted", "failed"),
-    "look": ("loaded", "cached"),
-    "catalog": ("added", "has_published"),
-    "reopen": (),
-    "probe": ("agrees_on_adapter", "agrees_on_f16", "agrees_on_buffer"),
-    "fit": ("category",),
-    "ask": (
-        *("text", "streamed", "masked", "interrupted", "finished", "marked_cut", "cancelled"),
-        *("temperature", "max_tokens", "frequency_penalty", "presence_penalty"),
-    ),
-    "run": _CODE,
-    "sandbox": _CODE,
-    "read": ("result",),
-    "write": ("result",),
-    "idle": (),
-    "imports": ("webllm",),
-}
-SESSION_EVENTS = {kind: ("ok", "message", *fields) for kind, fields in _OWN_FIELDS.items()}
+SESSION_EVENTS = event_fields(SessionEvent)
 
 
 class CaseModel(SuiteModel):

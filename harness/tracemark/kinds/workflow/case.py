@@ -1,14 +1,15 @@
 """A case that runs a workflow."""
 
+from collections.abc import Iterator
 from functools import cached_property, partial
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, cast
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from tracemark._support.files import read_text
-from tracemark._support.values import Json, JsonObject, show
+from tracemark._support.values import Json, JsonObject, equal
 from tracemark.dsl import compile_source, load_workflow
-from tracemark.errors import RUN_ERRORS, InputError, did_you_mean
+from tracemark.errors import InputError
 from tracemark.ir.catalog import CATALOG, required_params
 from tracemark.ir.diagnostics import WorkflowRejected
 from tracemark.ir.loading import workflow_from_json
@@ -16,29 +17,24 @@ from tracemark.ir.models import ToolExecution
 from tracemark.ir.queries import model_capabilities
 from tracemark.ir.reading import SUFFIXES, read_ir
 from tracemark.kinds.workflow.compiled import Compiled, compile_job
-from tracemark.kinds.workflow.impossible_patterns import never_occurs
+from tracemark.kinds.workflow.expectations import WorkflowExpectations
 from tracemark.protocol.exchange import ActionProtocol
+from tracemark.protocol.job_bodies import JobAdapters, JobOptions, WorkflowJob, WorkflowText
 from tracemark.protocol.jobs import Job
-from tracemark.protocol.trace import WORKFLOW_EVENTS
-from tracemark.suite.case import Case, Origin, Plan
-from tracemark.suite.expect import Expect
-from tracemark.suite.model import Count, SuiteModel
+from tracemark.suite.case import Case, Plan
+from tracemark.suite.impossible_patterns import compared_whole, misnamed
+from tracemark.suite.mocks import Cancel, ScriptedTool, ScriptedVerdict
+from tracemark.suite.model import Count, ScriptEntry, SuiteModel, expand, shorthand
 from tracemark.suite.patterns import pattern_fault
-from tracemark.suite.script import MAX_CALLS, Script
-from tracemark.suite.scripted import (
-    Cancel,
-    ScriptedReply,
-    ScriptedResult,
-    ScriptedTool,
-    ScriptedVerdict,
-    expand,
-)
+from tracemark.suite.replies import ScriptedReply
+from tracemark.suite.script import Script
 
 _GENERATION = {"temperature", "max_tokens", "frequency_penalty", "presence_penalty"}
-_MAX_SCRIPT_CHARS = 64 * 2**20
 
 
 class Options(SuiteModel):
+    """The limits and settings of a run."""
+
     nullable = ("max_tool_rounds",)
 
     max_steps: Count | None = None
@@ -53,11 +49,14 @@ class Options(SuiteModel):
     frequency_penalty: float | None = None
     presence_penalty: float | None = None
 
-    def given(self) -> JsonObject:
-        return {key: value for key, value in self.__dict__.items() if self.gives(key)}
+    def given(self) -> JobOptions:
+        """The options that the file sets."""
+        return cast(JobOptions, {k: v for k, v in self.__dict__.items() if self.gives(k)})
 
 
 class WorkflowSource(SuiteModel):
+    """A workflow as source, as a file or as IR."""
+
     source: str | None = None
     file: str | None = Field(None, description="`.nemo`, or IR as JSON or YAML; from the suite.")
     ir: JsonObject | None = None
@@ -71,23 +70,20 @@ class WorkflowSource(SuiteModel):
         return self
 
 
-def _source_alone(value: object) -> object:
-    return {"source": value} if isinstance(value, str) else value
-
-
 class Adapters(SuiteModel):
+    """The name of the model adapter for each stage."""
+
     default: str = "default"
     stages: dict[str, str] = {}  # noqa: RUF012 (pydantic copies it)
 
 
 class WorkflowCase(Case):
-    event_fields = WORKFLOW_EVENTS
+    """A workflow, a script for its model and tools, and what must happen."""
+
     # Null drops a default of the file.
     nullable = ("target", "options", "defaults", "adapters", "cancel")
 
-    workflow: Annotated[
-        WorkflowSource, BeforeValidator(_source_alone, json_schema_input_type=WorkflowSource | str)
-    ]
+    workflow: Annotated[WorkflowSource, shorthand("source", WorkflowSource)]
     target: Literal["web"] | None = Field(None, description="Apply this target's checks.")
     inputs: JsonObject = Field({}, description="The workflow's inputs.")
     options: Options | None = Field(None, description="Given with the run.")
@@ -97,50 +93,58 @@ class WorkflowCase(Case):
     model: dict[str, list[ScriptedReply]] = Field({}, description="Each stage's replies, in order.")
     validators: dict[str, list[ScriptedVerdict]] = Field({}, description="Each stage's verdicts.")
     cancel: Cancel | None = None
-    expect: Expect
+    expect: WorkflowExpectations
 
-    def settle(self, origin: Origin) -> None:
-        super().settle(origin)
-        self.check_patterns(self.expect)
-        if (error := self.expect.error) is not None and error not in RUN_ERRORS:
-            hint = did_you_mean(error, RUN_ERRORS)
-            raise origin.error(f"unknown error class {error!r}", "expect", "error", hint=hint)
-        if self.cancel and (fault := pattern_fault(self.cancel.after, self.event_fields)):
+    def validate_keys(self) -> None:
+        origin = self.origin
+        if self.cancel and (fault := pattern_fault(self.cancel.after, self.kind.events)):
             raise origin.error(fault, "cancel")
         if self.expect.cancelled != bool(self.cancel):
             raise origin.error("`cancel` and `expect.cancelled: true` go together", "expect")
-        replies = [reply for stage in self.model.values() for reply in stage]
-        if sum(reply.characters * reply.times for reply in replies) > _MAX_SCRIPT_CHARS:
-            raise origin.error(f"the replies pass the limit of {_MAX_SCRIPT_CHARS:,} characters")
-        answers = sum(max(reply.pieces, 1) * reply.times for reply in replies)
-        answers += sum(result.times for tool in self.tools.values() for result in tool.results)
-        answers += sum(verdict.times for stage in self.validators.values() for verdict in stage)
-        if answers > MAX_CALLS:
-            raise origin.error(f"the script passes the limit of {MAX_CALLS:,} answers")
         try:
             self._given  # noqa: B018 (a missing file is bad input, not a failed case)
         except InputError as error:
             raise origin.error(str(error), "workflow") from None
-        self._check_absences()
 
-    def _check_absences(self) -> None:
-        calls = [call for stage in self.model.values() for reply in stage for call in reply.calls]
-        for index, pattern in enumerate(self.expect.absent):
-            # Most name only a kind, and need no compiling this early.
-            if pattern.keys() == {"kind"} or not (workflow := self.compiled.workflow):
-                continue
-            for field, value in pattern.items():
-                if (hint := never_occurs(field, value, workflow, self.tools, calls)) is not None:
-                    cause = f"no event can have {field} {show(value)}"
-                    raise self.origin.error(cause, "expect", "absent", index, hint=hint)
+    def script_entries(self) -> Iterator[ScriptEntry]:
+        yield from self._replies
+        yield from (result for tool in self.tools.values() for result in tool.results)
+        yield from (verdict for stage in self.validators.values() for verdict in stage)
+
+    def never_occurs(self, field: str, value: Json) -> str | None:
+        if not (workflow := self.compiled.workflow):
+            return None
+        calls = [call for reply in self._replies for call in reply.calls]
+        stages = [node.id for node in workflow.nodes]
+        names = {
+            "stage": stages,
+            "to": stages,
+            "policy_id": [policy.id for policy in workflow.policies],
+            "tool": [*self.tools, *(call.tool for call in calls)],
+        }
+        keys = set(value) if isinstance(value, dict) else None
+        if field == "output":
+            whole = any(keys == {write.name for write in node.writes} for node in workflow.nodes)
+        elif field == "args":
+            needed = (required_params(CATALOG[tool.capability]) for tool in self.tools.values())
+            whole = any(equal(value, call.args) for call in calls) or (
+                keys is not None and any(keys.issuperset(params) for params in needed)
+            )
+        else:
+            return misnamed(field, value, names)
+        return None if whole else compared_whole(field)
 
     @cached_property
-    def _given(self) -> JsonObject:
-        """The workflow as a job holds it."""
-        given: JsonObject = {"target": self.target} if self.target else {}
+    def _replies(self) -> list[ScriptedReply]:
+        return [reply for stage in self.model.values() for reply in stage]
+
+    @cached_property
+    def _given(self) -> WorkflowText:
+        given: WorkflowText = {"target": self.target} if self.target else {}
+        if self.workflow.source is not None:
+            return given | {"source": self.workflow.source}
         if self.workflow.file is None:
-            key = "ir" if self.workflow.source is None else "source"
-            return given | {key: getattr(self.workflow, key)}
+            return given | {"ir": self.workflow.ir}
         path = self.origin.file.parent / self.workflow.file
         if path.suffix.lower() == ".nemo":
             return given | {"source": read_text(path)}
@@ -148,9 +152,19 @@ class WorkflowCase(Case):
             raise InputError("a workflow file ends in .nemo, .json, .yaml or .yml", file=path)
         return given | {"ir": read_ir(path).value}
 
+    @property
+    def gives_source(self) -> bool:
+        """Whether the workflow is written as source, which a backend must lower."""
+        return "source" in self._given
+
     @cached_property
     def compiled(self) -> Compiled:
+        """What our own frontend makes of the workflow."""
         return compile_job(self._given)
+
+    def locate_note(self, note: str) -> str:
+        # A backend sees the workflow's text alone; we know where it stands in the user's files.
+        return self.refusal() if note == self.compiled.refusal else note
 
     def release(self) -> None:
         super().release()
@@ -173,17 +187,17 @@ class WorkflowCase(Case):
         return ""
 
     @cached_property
-    def _settings(self) -> JsonObject:
-        return {k: v for o in (self.defaults, self.options) if o for k, v in o.given().items()}
+    def _settings(self) -> JobOptions:
+        return _set_in(self.defaults) | _set_in(self.options)
 
     def uses(self, protocol: ActionProtocol) -> set[str]:
         requests = self.expect.requests or ()
-        wanted: dict[str, Json] = {
-            "workflows": True,
+        wanted: dict[str, object] = {
             "raw-ir": "ir" in self._given,
             "web-target": self.target,
             self._settings.get("protocol", protocol): True,
-            "streaming": any(reply.stream for replies in self.model.values() for reply in replies),
+            "streaming": any(reply.stream for reply in self._replies),
+            "raw-replies": any(reply.is_raw for reply in self._replies),
             "validators": self.validators,
             "cancellation": self.cancel,
             "adapters": self.adapters,
@@ -197,24 +211,23 @@ class WorkflowCase(Case):
 
     def plan(self, protocol: ActionProtocol) -> Plan | str:
         protocol = self._settings.get("protocol", protocol)
-        replies = [reply for stage in self.model.values() for reply in stage]
-        if protocol == "envelope" and not all(reply.fits_an_envelope for reply in replies):
+        if protocol == "envelope" and not all(reply.fits_an_envelope for reply in self._replies):
             return "an envelope holds one call and nothing else"
-        lowered = self.compiled.ir if "source" in self._given else None
-        return Plan(self._job(), self._script(protocol), self.expect, lowered)
+        return Plan(self._job(), self._script(protocol))
 
     def _job(self) -> Job:
-        body = self._given | {
-            "execute": not (self.expect.rejected or self.expect.compiles),
+        body: WorkflowJob = {
+            **self._given,
+            "execute": self.expect.plays_script,
             "inputs": self.inputs,
-            "options": self.options.given() if self.options else {},
-            "defaults": self.defaults.given() if self.defaults else {},
+            "options": _set_in(self.options),
+            "defaults": _set_in(self.defaults),
             "tools": [
                 {"name": name, "capability": tool.capability, "params": self._params(name, tool)}
                 for name, tool in self.tools.items()
             ],
             "validators": list(self.validators),
-            "adapters": self.adapters.model_dump() if self.adapters else None,
+            "adapters": cast(JobAdapters, self.adapters.model_dump()) if self.adapters else None,
         }
         return Job("workflow", body)
 
@@ -232,7 +245,7 @@ class WorkflowCase(Case):
         for node in self.compiled.workflow.nodes if self.compiled.workflow else ():
             if isinstance(call := node.execution, ToolExecution) and call.capability == capability:
                 passed.update(call.args)
-        for reply in (reply for stage in self.model.values() for reply in stage):
+        for reply in self._replies:
             for scripted in reply.calls:
                 if scripted.tool == name and isinstance(scripted.args, dict):
                     passed.update(scripted.args)
@@ -244,23 +257,16 @@ class WorkflowCase(Case):
     def _script(self, protocol: ActionProtocol) -> Script:
         nodes = self.compiled.workflow.nodes if self.compiled.workflow else ()
         with_tools = {node.id for node in nodes if model_capabilities(node)}
-        return Script(
-            replies={
-                stage: expand(
-                    replies,
-                    partial(ScriptedReply.render, protocol=protocol, has_tools=stage in with_tools),
-                )
-                for stage, replies in self.model.items()
-            },
-            results={
-                name: expand(tool.results, ScriptedResult.render)
-                for name, tool in self.tools.items()
-                if tool.results
-            },
-            always={name: tool.always for name, tool in self.tools.items() if tool.gives("always")},
-            verdicts={
-                stage: expand(verdicts, lambda verdict: verdict.reject)
-                for stage, verdicts in self.validators.items()
-            },
-            cancel=self.cancel,
+        verdicts = {
+            stage: expand(given, lambda verdict: verdict.reject)
+            for stage, given in self.validators.items()
+        }
+        script = Script(verdicts=verdicts, cancel=self.cancel).with_tools(self.tools)
+        return script.with_replies(
+            self.model,
+            lambda stage, reply: reply.render(protocol=protocol, has_tools=stage in with_tools),
         )
+
+
+def _set_in(options: Options | None) -> JobOptions:
+    return options.given() if options else {}

@@ -1,6 +1,6 @@
 """The plain loop that drives the reference from a script."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
@@ -9,7 +9,8 @@ from tracemark._support.values import JsonObject
 from tracemark.errors import NemoIRRuntimeError
 from tracemark.kinds.workflow.compiled import compile_job
 from tracemark.protocol.exchange import ToolSpec
-from tracemark.protocol.jobs import Harness, Job, Outcome
+from tracemark.protocol.job_bodies import WorkflowJob
+from tracemark.protocol.jobs import Harness, Job, JobRunner, Outcome
 from tracemark.reference.machine import run_workflow
 from tracemark.reference.options import RunOptions
 from tracemark.reference.program import Program
@@ -25,10 +26,10 @@ class _Prepared:
     ir: JsonObject | None
 
 
-def workflow_runner(settings: Settings) -> Callable[[Job, Harness], Outcome]:
+def workflow_runner(settings: Settings) -> JobRunner:
     kept: WeakKeyDictionary[Job, _Prepared | Outcome] = WeakKeyDictionary()
 
-    def run(job: Job, harness: Harness) -> Outcome:
+    def run(job: Job[WorkflowJob], harness: Harness) -> Outcome:
         prepared = kept.get(job)
         if prepared is None:
             prepared = kept[job] = _prepare(job.body)
@@ -42,7 +43,7 @@ def workflow_runner(settings: Settings) -> Callable[[Job, Harness], Outcome]:
     return run
 
 
-def _prepare(body: JsonObject) -> _Prepared | Outcome:
+def _prepare(body: WorkflowJob) -> _Prepared | Outcome:
     compiled = compile_job(body)
     if compiled.workflow is None:
         return Outcome("rejected", message=compiled.refusal, phase="compile")

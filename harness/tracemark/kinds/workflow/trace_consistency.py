@@ -1,19 +1,20 @@
 """What holds in every workflow run: its trace tells the truth about what the harness saw."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from operator import itemgetter
 
 from tracemark._support.values import equal
-from tracemark.judge.mismatch import Mismatch
+from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import Failure, Reply
 from tracemark.protocol.jobs import Outcome
-from tracemark.protocol.trace import Event
+from tracemark.suite.mismatch import Mismatch
 from tracemark.suite.script import ScriptPlayer
 
 _kind = itemgetter("kind")
 
 
 def check_trace_consistency(outcome: Outcome, script: ScriptPlayer) -> list[Mismatch]:
+    """Where the events disagree with the replies, calls and ending that the harness saw."""
     events = script.events
     kinds = list(map(_kind, events))
     found = []
@@ -42,7 +43,7 @@ def _refusable(script: ScriptPlayer) -> int:
 
 
 def _ending_fault(outcome: Outcome, script: ScriptPlayer, kinds: list[str]) -> str | None:
-    last = script.events[-1] if kinds else {}
+    last: Mapping[str, object] = script.events[-1] if kinds else {}
     if outcome.status == "completed":
         if last.get("kind") != "run_completed":
             return "the run completed, and it does not end with run_completed"

@@ -3,12 +3,13 @@
 from pydantic.json_schema import models_json_schema
 
 from tracemark._support.values import JsonObject
-from tracemark.suite.kinds import KINDS, case_class
-from tracemark.suite.loader import SUITE_VERSION
+from tracemark.kinds import KIND_BY_KEY, load_kind
+from tracemark.kinds.loading import SUITE_VERSION
 
 
 def suite_schema() -> JsonObject:
-    classes = [case_class(kind) for kind in KINDS]
+    """The schema of a suite file with cases of any kind."""
+    classes = [load_kind(name).case for name in KIND_BY_KEY.values()]
     _, schema = models_json_schema([(model, "validation") for model in classes])
     kinds = [schema["$defs"][model.__name__] for model in classes]
     defaults: dict[str, list[JsonObject]] = {}

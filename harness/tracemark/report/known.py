@@ -13,8 +13,9 @@ from tracemark._support.assets import asset
 from tracemark._support.documents import Document, dump_yaml, load_document
 from tracemark._support.files import read_bytes, write_atomic
 from tracemark.errors import InputError
-from tracemark.judge.comments import comments
-from tracemark.suite.loader import load_suite, packaged_name
+from tracemark.kinds.loading import load_suite
+from tracemark.report.comments import comments
+from tracemark.suite.discovery import packaged_name
 from tracemark.suite.model import SuiteModel
 
 NO_REASON = "Not looked into yet."

@@ -1,52 +1,48 @@
-"""Expectations about what the harness saw for itself: tool calls and model requests."""
+"""Expectations about the requests that reached the model."""
 
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
-from itertools import zip_longest
+from typing import Literal
 
-from tracemark._support.values import Json, equal, show
-from tracemark.judge.mismatch import Mismatch, differs, unmet
+from pydantic import Field
+
+from tracemark._support.values import Json, JsonObject, equal, show
 from tracemark.protocol.exchange import ModelRequest
-from tracemark.suite.expect import ExpectedCall, ExpectedRequest
-from tracemark.suite.patterns import difference, holds_text
-from tracemark.suite.script import ScriptPlayer
+from tracemark.suite.expect import Observed
+from tracemark.suite.mismatch import Mismatch, unmet
+from tracemark.suite.model import SuiteModel, Text
+from tracemark.suite.patterns import holds_text
 
 # What is expected under which key, and what was found instead.
 _Unmet = tuple[str, str, str]
 
 
-def check_calls(expected: Sequence[ExpectedCall], script: ScriptPlayer) -> list[Mismatch]:
-    for index, (wanted, seen) in enumerate(zip_longest(expected, script.calls)):
-        route = "calls", index
-        if seen is None:
-            return [unmet(route, f"a call of {wanted.tool}", "no further call", len(script.events))]
-        tool, args, _, at = seen
-        if wanted is None or wanted.tool != tool:
-            what = f"a call of {wanted.tool}" if wanted else "no further call"
-            return [unmet(route, what, f"a call of {tool}", at - 1, f"with {show(args)}")]
-        if wanted.args is not None and (found := difference(wanted.args, args)):
-            return [differs((*route, "args"), found, at - 1)]
-        if wanted.args_contain or wanted.args_omit:
-            for key, what, actual in _unmet_texts(wanted, args):
-                return [unmet((*route, key), what, actual, at - 1, f"with {show(args)}")]
-    return []
+class ExpectedRequest(SuiteModel):
+    """What one request must be like. Only the given keys are compared."""
+
+    stage: str | None = None
+    adapter: str | None = None
+    tools: list[str] | None = Field(None, description="The tools offered, in any order.")
+    constrained: bool | None = Field(None, description="Whether an output schema came along.")
+    admits: list[Json] = Field([], description="Values that the output schema allows.")
+    forbids: list[Json] = Field([], description="Values that the output schema refuses.")
+    generation: dict[
+        Literal["temperature", "max_tokens", "frequency_penalty", "presence_penalty"], float
+    ] = Field({}, description="Generation parameters.")
+    mentions: list[Text] = Field([], description="Text that the messages hold.")
+    omits: list[Text] = Field([], description="Text that the messages do not hold.")
 
 
-def _unmet_texts(wanted: ExpectedCall, args: Json) -> Iterator[_Unmet]:
-    for key, texts, present in (
-        ("args_contain", wanted.args_contain, True),
-        ("args_omit", wanted.args_omit, False),
-    ):
-        for name, text in texts.items():
-            value = args.get(name) if isinstance(args, dict) else None
-            if not isinstance(value, str):
-                yield key, f"text for {name}", "none"
-            elif (text in value) != present:
-                yield key, f"{name} {'with' if present else 'without'} {show(text)}", "other text"
+def check_model_calls(expected: int, run: Observed) -> Iterator[Mismatch]:
+    """The model was asked exactly this often."""
+    if expected != len(run.seen.requests):
+        yield unmet(("model_calls",), expected, len(run.seen.requests), len(run.seen.events))
 
 
-def check_requests(expected: Sequence[ExpectedRequest], script: ScriptPlayer) -> list[Mismatch]:
+def check_requests(expected: Sequence[ExpectedRequest], run: Observed) -> list[Mismatch]:
+    """These are all the requests, in order."""
+    script = run.seen
     for index, (wanted, seen) in enumerate(zip(expected, script.requests, strict=False)):
         request, adapter, _, at = seen
         for key, what, actual in _unmet_request(wanted, request, adapter):
@@ -83,19 +79,23 @@ def _unmet_request(
             # Runtimes write values into their prompts as JSON, and keep calls beside the content.
             spelled = (json.dumps(text, ensure_ascii=escape)[1:-1] for escape in (False, True))
             bodies = [
-                [message.get("content"), message.get("tool_calls")] for message in request.messages
+                message.get(key) or ""
+                for message in request.messages
+                for key in ("content", "tool_calls")
             ]
             if any(holds_text(bodies, form) for form in (text, *spelled)):
                 yield "omits", f"no {show(text)}", "that text"
 
 
-def _unmet_schema(wanted: ExpectedRequest, schema: Json) -> Iterator[_Unmet]:
+def _unmet_schema(wanted: ExpectedRequest, schema: JsonObject | None) -> Iterator[_Unmet]:
     # Slow to import, and few cases look at a schema.
     from jsonschema import Draft202012Validator, SchemaError
     from referencing import Registry
     from referencing.exceptions import Unresolvable
 
     try:
+        if schema is None:
+            raise SchemaError("none came with the request")
         Draft202012Validator.check_schema(schema)
         # An empty registry, so that no `$ref` of a backend's is fetched.
         fits = Draft202012Validator(schema, registry=Registry()).is_valid

@@ -7,6 +7,8 @@ from tracemark.suite.patterns import Difference
 
 
 class Mismatch(NamedTuple):
+    """An expectation that was not met, or a run that left its script."""
+
     # Where the case states the expectation.
     route: Route
     # Holds no wording of the backend's, so that known failures can be told apart by it.
@@ -23,5 +25,6 @@ def unmet(route: Route, expected: object, actual: object, at: int, note: str = "
 
 
 def differs(route: Route, found: Difference, at: int) -> Mismatch:
+    """A mismatch inside the value at `route` under `expect`."""
     mismatch = unmet(route, found.expected, found.actual, at)
     return mismatch._replace(summary=mismatch.summary.replace(":", f"{found.where}:", 1))

@@ -1,0 +1,27 @@
+"""A run against its case: how it ended, its script, its expectations and its kind's checks."""
+
+from operator import attrgetter
+
+from tracemark.judge.endings import check_status
+from tracemark.suite.case import Case
+from tracemark.suite.expect import Observed
+from tracemark.suite.mismatch import Mismatch
+
+
+def judge(case: Case, run: Observed, *, has_events: bool = True) -> list[Mismatch]:
+    """Every mismatch, the earliest first. None means a pass.
+
+    Without `has_events`, the checks that read the trace are left out.
+    """
+    expect = case.expectations
+    written = [(check, getattr(expect, key)) for key, check in expect.stated.items()]
+    endings = [check.function(value, run) for check, value in written if check.is_ending]
+    found = [m for ending in endings or [check_status("ending", "completed", run)] for m in ending]
+    if found and run.outcome.phase != "run":
+        # Nothing ran, so all else would only repeat it.
+        return found
+    found += dict.fromkeys(run.seen.faults + (run.seen.leftovers() if expect.plays_script else []))
+    for check, value in (*written, *((check, case) for check in case.kind.checks)):
+        if not check.is_ending and (has_events or not check.needs_events):
+            found += check.function(value, run)
+    return sorted(found, key=attrgetter("at"))

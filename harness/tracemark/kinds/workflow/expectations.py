@@ -1,0 +1,58 @@
+"""What a workflow case may expect."""
+
+from collections.abc import Iterator
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from tracemark._support.values import JsonObject
+from tracemark.judge.endings import check_status
+from tracemark.judge.events import check_path
+from tracemark.judge.expectations import EventExpectations, RunExpectations
+from tracemark.protocol.jobs import Status
+from tracemark.suite.expect import Check, Observed
+from tracemark.suite.mismatch import Mismatch, differs, unmet
+from tracemark.suite.model import Text
+from tracemark.suite.patterns import difference
+
+
+def _ends(key: str, status: Status) -> Check:
+    return Check(lambda _, run: check_status(key, status, run), is_ending=True)
+
+
+def check_ir(written: JsonObject, run: Observed) -> Iterator[Mismatch]:
+    """The backend's compiler gave an IR with these parts."""
+    if run.outcome.ir is None:
+        yield unmet(("ir",), "the lowered IR", "none", 0)
+    elif found := difference(written, run.outcome.ir, partial=True):
+        yield differs(("ir",), found, 0)
+
+
+class WorkflowExpectations(EventExpectations, RunExpectations):
+    """What must happen. Unless a key names another ending, the run must complete."""
+
+    rejected: Annotated[bool | Text, _ends("rejected", "rejected")] = Field(
+        False, description="The workflow is refused before it runs: `true`, or the rule it breaks."
+    )
+    compiles: Annotated[bool, _ends("compiles", "accepted")] = Field(
+        False, description="The workflow is accepted; it is not run."
+    )
+    cancelled: Annotated[bool, _ends("cancelled", "cancelled")] = Field(
+        False, description="The run ends by the case's `cancel`."
+    )
+    ir: Annotated[JsonObject | None, Check(check_ir)] = Field(
+        None, min_length=1, description="Parts of the lowered IR."
+    )
+    path: Annotated[list[str] | None, Check(check_path, needs_events=True)] = Field(
+        None, description="Every stage started, in order."
+    )
+
+    @model_validator(mode="after")
+    def _asks_nothing_of_no_run(self) -> Self:
+        if self.compiles and (others := self.stated.keys() - {"compiles", "ir"}):
+            raise ValueError(f"with 'compiles' nothing runs, so {min(others)!r} cannot be checked")
+        return self
+
+    @property
+    def plays_script(self) -> bool:
+        return not (self.rejected or self.compiles)

@@ -1,0 +1,138 @@
+"""The body of each kind of job: all that a backend learns of a case."""
+
+from typing import Literal, NotRequired, TypeAlias
+
+from typing_extensions import TypedDict
+
+from tracemark._support.values import Json, JsonObject
+from tracemark.protocol.exchange import ActionProtocol
+
+
+class JobOptions(TypedDict, total=False):
+    """Only the options that the case sets, so that the runtime's own defaults are judged."""
+
+    max_steps: int
+    max_model_retries: int
+    max_tool_rounds: int | None
+    protocol: ActionProtocol
+    constrained_decoding: bool | dict[str, bool]
+    temperature: float
+    max_tokens: int
+    frequency_penalty: float
+    presence_penalty: float
+
+
+class JobTool(TypedDict):
+    """A mock. `params` maps names to types such as `string` or `json?`."""
+
+    name: str
+    capability: str
+    params: dict[str, str]
+
+
+class JobAdapters(TypedDict):
+    """The name of the model adapter for each stage."""
+
+    default: str
+    stages: dict[str, str]
+
+
+class WorkflowText(TypedDict):
+    """A workflow as `source` or as `ir`, with the target whose checks apply."""
+
+    source: NotRequired[str]
+    ir: NotRequired[Json]
+    target: NotRequired[Literal["web"]]
+
+
+class WorkflowJob(WorkflowText):
+    """Compile and load a workflow, and run it if `execute` is true."""
+
+    execute: bool
+    inputs: JsonObject
+    defaults: JobOptions
+    options: JobOptions
+    tools: list[JobTool]
+    validators: list[str]
+    adapters: JobAdapters | None
+
+
+class JobCell(TypedDict):
+    """A cell, its budget if it has one, and whether the VM is reset before it."""
+
+    code: str
+    fuel: int | None
+    reset: bool
+
+
+class CellsJob(TypedDict):
+    """Run cells in order on one VM, whose host has these `fields` and methods (`tools`)."""
+
+    variables: JsonObject
+    fields: JsonObject
+    tools: list[str]
+    cells: list[JobCell]
+
+
+class JobParam(TypedDict):
+    """A method's parameter, with its JSON Schema."""
+
+    name: str
+    schema: JsonObject
+
+
+class JobSignature(TypedDict):
+    """What every method of an agent declares. `returns` is a JSON Schema."""
+
+    name: str
+    doc: str
+    params: list[JobParam]
+    returns: JsonObject
+
+
+_Async = TypedDict("_Async", {"async": bool})
+
+
+class JobMethod(JobSignature, _Async):
+    """A plain method, whose results the harness gives."""
+
+    capability: str | None
+    inherited: bool
+
+
+class JobAgenticMethod(JobSignature):
+    """A method that the model implements. A null limit is the runtime's default."""
+
+    max_cells: int | None
+    max_retries: int | None
+    fuel: int | None
+
+
+class JobAgent(TypedDict):
+    """An agent, declared as data. `paths` names the fields that policies take as paths."""
+
+    doc: str
+    fields: JsonObject
+    paths: list[str]
+    methods: list[JobMethod]
+    agentic: list[JobAgenticMethod]
+    policies: str
+
+
+class AgentJob(TypedDict):
+    """Call the method `run` of an agent. With `completion`, a reply is text that holds a cell."""
+
+    agent: JobAgent
+    run: str
+    args: list[Json]
+    driver: Literal["cells", "completion"]
+
+
+class SessionJob(TypedDict):
+    """Steps on a browser's model session, as the suite writes them, without their `expect`."""
+
+    models: list[JsonObject]
+    steps: list[JsonObject]
+
+
+JobBody: TypeAlias = WorkflowJob | CellsJob | AgentJob | SessionJob

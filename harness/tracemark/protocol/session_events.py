@@ -1,0 +1,129 @@
+"""The events of a session case. Each step reports one, whose `kind` is the step's action."""
+
+from typing import Literal, Required, TypeAlias
+
+from typing_extensions import TypedDict
+
+from tracemark._support.values import Json
+
+
+class _StepEvent(TypedDict, total=False):
+    ok: bool
+    message: str
+
+
+class PlainStep(_StepEvent, total=False):
+    """A step that only succeeds or fails."""
+
+    kind: Required[Literal["spoil", "heal", "lock", "delete", "reopen", "idle"]]
+
+
+class LoadStep(_StepEvent, total=False):
+    """A model was loaded, or where its loading failed."""
+
+    kind: Required[Literal["load", "retry"]]
+    phase: str | None
+    file: str | None
+    corrupt_cache: bool | None
+    progress: list[float]
+    fetched: list[str]
+    fetched_from: list[str]
+    new_worker: bool
+
+
+class DeleteAllStep(_StepEvent, total=False):
+    """Every cached model was to be deleted."""
+
+    kind: Required[Literal["delete_all"]]
+    deleted: list[str]
+    failed: list[str]
+
+
+class LookStep(_StepEvent, total=False):
+    """The model that is loaded, and those in the cache."""
+
+    kind: Required[Literal["look"]]
+    loaded: str | None
+    cached: list[str]
+
+
+class CatalogStep(_StepEvent, total=False):
+    """The models that the session offers."""
+
+    kind: Required[Literal["catalog"]]
+    added: list[str]
+    has_published: bool
+
+
+class ProbeStep(_StepEvent, total=False):
+    """Whether the session describes the device as the browser does."""
+
+    kind: Required[Literal["probe"]]
+    agrees_on_adapter: bool
+    agrees_on_f16: bool
+    agrees_on_buffer: bool
+
+
+class FitStep(_StepEvent, total=False):
+    """How well a model fits a device."""
+
+    kind: Required[Literal["fit"]]
+    category: str
+
+
+class AskStep(_StepEvent, total=False):
+    """A reply, and the request that reached the engine."""
+
+    kind: Required[Literal["ask"]]
+    text: str
+    streamed: bool
+    masked: bool
+    interrupted: bool
+    finished: bool
+    marked_cut: bool
+    cancelled: bool
+    temperature: float | None
+    max_tokens: float | None
+    frequency_penalty: float | None
+    presence_penalty: float | None
+
+
+class CodeStep(_StepEvent, total=False):
+    """JavaScript ran, and what it could reach."""
+
+    kind: Required[Literal["run", "sandbox"]]
+    result: Json
+    result_bytes: int
+    cancelled: bool
+    at_time_limit: bool
+    server_saw: bool
+    page_heard: Json
+
+
+class StorageStep(_StepEvent, total=False):
+    """The browser's storage was read or written."""
+
+    kind: Required[Literal["read", "write"]]
+    result: Json
+
+
+class ImportsStep(_StepEvent, total=False):
+    """Whether the page has imported WebLLM."""
+
+    kind: Required[Literal["imports"]]
+    webllm: bool
+
+
+SessionEvent: TypeAlias = (
+    PlainStep
+    | LoadStep
+    | DeleteAllStep
+    | LookStep
+    | CatalogStep
+    | ProbeStep
+    | FitStep
+    | AskStep
+    | CodeStep
+    | StorageStep
+    | ImportsStep
+)
