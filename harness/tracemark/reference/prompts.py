@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
+
+import orjson
 
 from tracemark._support.values import Json, JsonObject
 from tracemark.protocol.exchange import ActionProtocol, Failure, ToolCall
-
-if TYPE_CHECKING:
-    from tracemark.reference.program import Stage
+from tracemark.reference.task import Task
 
 # A degenerate reply would fill the context window, and invite its own echo.
 _MAX_ECHO = 2000
@@ -30,11 +30,14 @@ History: TypeAlias = tuple["History", Turn] | None
 
 
 def render_messages(
-    stage: "Stage", context: JsonObject, history: History, protocol: ActionProtocol
+    task: Task, context: JsonObject, history: History, protocol: ActionProtocol
 ) -> list[JsonObject]:
-    enveloped = protocol == "envelope" and bool(stage.offered)
-    task = stage.prompt + (f"\n\nData:\n{_text(context)}" if context else "")
-    messages = [_message("system", _instructions(stage, enveloped)), _message("user", task)]
+    enveloped = protocol == "envelope" and bool(task.offered)
+    messages = [_message("user", task.prompt + (f"\n\nData:\n{_text(context)}" if context else ""))]
+    if task.outputs is not None:
+        schema = _text(task.outputs.json_schema())
+        messages.insert(0, _message("system", _instructions(task, schema, enveloped)))
+    used_ids: set[str] = set()
     turns = []
     while history:
         history, turn = history
@@ -44,20 +47,21 @@ def render_messages(
             if turn.text:
                 messages.append(_message("assistant", turn.text[:_MAX_ECHO]))
             messages.append(_message("user", f"Answer again, and mend this:\n{turn.reason}"))
+        elif enveloped:
+            messages += _envelope_round(turn)
         else:
-            messages += _envelope_round(turn) if enveloped else _native_round(turn, number)
+            messages += _native_round(turn, number, used_ids)
     return messages
 
 
-def _instructions(stage: "Stage", enveloped: bool) -> str:
-    schema = _text(stage.outputs.json_schema())
-    opening = f"You carry out the step {stage.id} of a workflow. "
+def _instructions(task: Task, schema: str, enveloped: bool) -> str:
+    opening = f"You carry out the step {task.id} of a workflow. " if task.id else ""
     if not enveloped:
         return f"{opening}Answer with one JSON object and nothing else. Its schema: {schema}"
     tools = "\n".join(
         f"- {name}({', '.join(f'{p}: {kind}' for p, kind in tool.spec.params.items())}) "
         f"{tool.spec.description}".rstrip()
-        for name, tool in stage.offered.items()
+        for name, tool in task.offered.items()
     )
     return (
         f"{opening}Each of your replies is one JSON object and nothing else.\n"
@@ -76,10 +80,17 @@ def _envelope_round(turn: ToolRound) -> list[JsonObject]:
     ]
 
 
-def _native_round(turn: ToolRound, number: int) -> list[JsonObject]:
-    ids = [call.id or f"call_{number}_{index}" for index, call in enumerate(turn.calls)]
+def _native_round(turn: ToolRound, number: int, used_ids: set[str]) -> list[JsonObject]:
+    ids = []
+    for index, call in enumerate(turn.calls):
+        # Some providers repeat an id, and others refuse a history that does.
+        id_ = call.id or f"call_{number}_{index}"
+        while id_ in used_ids:
+            id_ += f"_{number}_{index}"
+        used_ids.add(id_)
+        ids.append(id_)
     calls = [
-        {"id": id_, "type": "function", "function": {"name": c.tool, "arguments": _text(c.args)}}
+        {"id": id_, "type": "function", "function": {"name": c.tool, "arguments": _arguments(c)}}
         for id_, c in zip(ids, turn.calls, strict=True)
     ]
     return [
@@ -89,6 +100,16 @@ def _native_round(turn: ToolRound, number: int) -> list[JsonObject]:
             for id_, result in zip(ids, turn.results, strict=True)
         ),
     ]
+
+
+def _arguments(call: ToolCall) -> str:
+    if call.raw_args is None:
+        return _text(call.args)
+    # Servers that parse the history refuse arguments that are no JSON object.
+    try:
+        return call.raw_args if isinstance(orjson.loads(call.raw_args), dict) else "{}"
+    except orjson.JSONDecodeError:
+        return "{}"
 
 
 def _result(result: Json | Failure) -> str:

@@ -14,16 +14,14 @@ A driver cancels a run by closing its generator, so nothing can start afterwards
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from tracemark._support.values import JsonObject
 from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import ActionProtocol, Generation, ToolSpec
 from tracemark.reference.options import RunOptions
 from tracemark.reference.prompts import History, render_messages
-
-if TYPE_CHECKING:
-    from tracemark.reference.program import Stage
+from tracemark.reference.task import Task
 
 
 @dataclass(slots=True)
@@ -31,25 +29,26 @@ class AskModel:
     """A `ModelRequest` whose prompt is rendered only when someone reads it."""
 
     stage: str
-    _plan: "Stage"
+    _task: Task
     _options: RunOptions
     _context: JsonObject
     _history: History
 
     @property
     def messages(self) -> list[JsonObject]:
-        return render_messages(self._plan, self._context, self._history, self.protocol)
+        return render_messages(self._task, self._context, self._history, self.protocol)
 
     @property
     def tools(self) -> Sequence[ToolSpec]:
-        return [tool.spec for tool in self._plan.offered.values()]
+        return [tool.spec for tool in self._task.offered.values()]
 
     @property
     def output_schema(self) -> JsonObject | None:
         # No one schema says "a tool call or the output".
-        if self._plan.offered or not self._options.constrains(self.stage):
+        outputs = self._task.outputs
+        if outputs is None or self._task.offered or not self._options.constrains(self.stage):
             return None
-        return self._plan.outputs.json_schema()
+        return outputs.json_schema()
 
     @property
     def generation(self) -> Generation:
