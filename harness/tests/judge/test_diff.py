@@ -27,7 +27,8 @@ def test_wording_and_the_spelling_of_numbers_are_no_difference():
 def test_true_is_not_one():
     at = index_of("model_retry")
     found = diff_traces(EVENTS, changed(at, attempt=True))
-    assert (found.first, found.field) == (at, (".attempt", "1", "true"))
+    assert (found.first, found.field) == (at, (".attempt", 1, True))
+    assert (found.field.expected, found.field.actual) == ("1", "true")
 
 
 def test_a_missing_event_is_aligned_with_a_gap():

@@ -55,7 +55,8 @@ def explain(error: ValidationError, model: type[BaseModel]) -> tuple[str, Route,
     faults = error.errors(include_url=False)
     # A mistyped key also makes a required one missing, so it goes first.
     fault = max(faults, key=lambda f: (f["type"] == "extra_forbidden", len(f["loc"])))
-    route = fault["loc"]
+    # A step in angle brackets is the tag of a union's member, which no file writes.
+    route = tuple(step for step in fault["loc"] if not re.fullmatch(r"<\w+>", str(step)))
     if fault["type"] == "extra_forbidden":
         key = str(route[-1])
         return f"unknown key {key!r}", route, did_you_mean(key, _keys_at(model, route[:-1]))

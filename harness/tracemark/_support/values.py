@@ -4,6 +4,8 @@ import json
 import math
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
+from itertools import compress, count
+from operator import ne
 from typing import Annotated, TypeAlias
 
 from typing_extensions import TypeAliasType
@@ -106,7 +108,21 @@ _TYPE_NAMES: dict[type, str] = {
 
 def show(value: object, limit: int = 200) -> str:
     """One printable line of JSON for a message, cut at `limit` characters."""
-    text = printable(json.dumps(value, ensure_ascii=False, default=repr)[: limit + 1])
+    return _cut(json.dumps(value, ensure_ascii=False, default=repr), limit)
+
+
+def show_apart(left: object, right: object, limit: int = 200) -> tuple[str, str]:
+    """Two values as `show` writes them, but cut around their first difference."""
+    texts = [json.dumps(value, ensure_ascii=False, default=repr) for value in (left, right)]
+    differing = compress(count(), map(ne, *texts))
+    first = next(differing, min(map(len, texts)))
+    start = first - limit // 4 if first > limit * 3 // 4 and max(map(len, texts)) > limit else 0
+    one, other = (_cut("…" * bool(start) + text[start:], limit) for text in texts)
+    return one, other
+
+
+def _cut(text: str, limit: int) -> str:
+    text = printable(text[: limit + 1])
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 

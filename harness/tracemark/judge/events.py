@@ -8,8 +8,8 @@ from tracemark._support.values import JsonObject, show
 from tracemark.protocol.events import Event
 from tracemark.protocol.trace import describe
 from tracemark.suite.expect import Observed
-from tracemark.suite.mismatch import Mismatch, unmet
-from tracemark.suite.patterns import matches, without_wording
+from tracemark.suite.mismatch import Mismatch, differs, unmet
+from tracemark.suite.patterns import CONTAINS, difference, matches, without_wording
 
 
 def check_path(path: list[str], run: Observed) -> list[Mismatch]:
@@ -79,8 +79,13 @@ def _exactly(
 
 
 def _other_event(route: Route, pattern: JsonObject, events: Sequence[Event], at: int) -> Mismatch:
-    actual = show(without_wording(events[at], pattern))
-    return unmet(route, show(pattern), actual, at, describe(events[at], 400))
+    actual = without_wording(events[at], pattern)
+    mismatch = unmet(route, show(pattern), show(actual), at, describe(events[at], 400))
+    # Long patterns are cut, perhaps before the field that differs.
+    exact = {key: value for key, value in pattern.items() if not key.endswith(CONTAINS)}
+    if show(pattern).endswith("…") and (found := difference(exact, without_wording(actual, exact))):
+        return mismatch._replace(shown=differs(route, found, at).headline)
+    return mismatch
 
 
 def _places(events: Sequence[Event], kind: str) -> list[int]:

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from tracemark._support.documents import Route
 from tracemark._support.values import Json, JsonObject
-from tracemark.judge.calls import ExpectedCall, check_calls
+from tracemark.judge.calls import CallOrGroup, check_calls
 from tracemark.judge.endings import check_error, check_output
 from tracemark.judge.events import check_absent, check_each, check_events, check_trace
 from tracemark.judge.requests import ExpectedRequest, check_model_calls, check_requests
@@ -52,7 +52,7 @@ class RunExpectations(Expectations):
     error: Annotated[str | None, Check(check_error, is_ending=True)] = Field(
         None, description="The error class that ends the run."
     )
-    calls: Annotated[list[ExpectedCall] | None, Check(check_calls)] = Field(
+    calls: Annotated[list[CallOrGroup] | None, Check(check_calls)] = Field(
         None, description="Every call that reached a tool."
     )
     model_calls: Annotated[Count | None, Check(check_model_calls)] = Field(
@@ -70,3 +70,7 @@ class RunExpectations(Expectations):
         if len(endings) > 1:
             raise ValueError(f"{endings[0]!r} and {endings[1]!r} cannot both hold")
         return self
+
+    @property
+    def uses(self) -> set[str]:
+        return {"tool-schemas"} if any(r.tool_schemas for r in self.requests or ()) else set()

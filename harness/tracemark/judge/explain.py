@@ -23,13 +23,13 @@ def explain_failure(
     `modes` names those that failed, starting with the one that is shown.
     """
     first, *further = mismatches
-    lines = [*_clauses(case), *_modes(modes), first.summary]
+    lines = [*_clauses(case), *_modes(modes), first.headline]
     if first.note:
         lines.append(indent(case.locate_note(first.note)[:_MAX_NOTE], "  "))
     if events:
         lines += ["", *_events_around(events, first.at)]
     if further:
-        lines += ["", *(f"also {mismatch.summary}" for mismatch in further[:_MAX_FURTHER])]
+        lines += ["", *(f"also {mismatch.headline}" for mismatch in further[:_MAX_FURTHER])]
     place = f"{case.origin.file}:{case.origin.line(*first.route)}"
     return printable(f"{place}: {case.name}\n" + indent("\n".join(lines), "  "))
 

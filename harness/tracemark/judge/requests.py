@@ -11,11 +11,19 @@ from tracemark._support.values import Json, JsonObject, equal, show
 from tracemark.protocol.exchange import ModelRequest
 from tracemark.suite.expect import Observed
 from tracemark.suite.mismatch import Mismatch, unmet
-from tracemark.suite.model import SuiteModel, Text
-from tracemark.suite.patterns import holds_text
+from tracemark.suite.model import Count, SuiteModel, Text
+from tracemark.suite.patterns import holds_text, missing_part
 
 # What is expected under which key, and what was found instead.
 _Unmet = tuple[str, str, str]
+
+
+class ExpectedSchema(SuiteModel):
+    """What the JSON Schema of a tool's arguments must be like."""
+
+    includes: JsonObject = Field({}, description="Parts of the schema; it may have more keys.")
+    admits: list[Json] = Field([], description="Arguments that it allows.")
+    forbids: list[Json] = Field([], description="Arguments that it refuses.")
 
 
 class ExpectedRequest(SuiteModel):
@@ -24,6 +32,8 @@ class ExpectedRequest(SuiteModel):
     stage: str | None = None
     adapter: str | None = None
     tools: list[str] | None = Field(None, description="The tools offered, in any order.")
+    tool_schemas: dict[str, ExpectedSchema] = Field({}, description="By the name of a tool.")
+    max_size: Count | None = Field(None, description="Most bytes of messages and tools, as JSON.")
     constrained: bool | None = Field(None, description="Whether an output schema came along.")
     admits: list[Json] = Field([], description="Values that the output schema allows.")
     forbids: list[Json] = Field([], description="Values that the output schema refuses.")
@@ -67,7 +77,12 @@ def _unmet_request(
         if expected is not None and not equal(expected, actual):
             yield key, show(expected), show(actual)
     if wanted.admits or wanted.forbids:
-        yield from _unmet_schema(wanted, schema)
+        yield from _unmet_schema(wanted, schema, "an output schema")
+    for name, parts in wanted.tool_schemas.items():
+        for key, *texts in _unmet_tool_schema(name, parts, request):
+            yield f"tool_schemas.{name}{key and '.'}{key}", texts[0], texts[1]
+    if wanted.max_size is not None and (size := _size(request)) > wanted.max_size:
+        yield "max_size", f"at most {wanted.max_size:,} bytes", f"{size:,}"
     if wanted.mentions or wanted.omits:
         prompt = "\n".join(str(message.get("content") or "") for message in request.messages)
         yield from (
@@ -87,7 +102,27 @@ def _unmet_request(
                 yield "omits", f"no {show(text)}", "that text"
 
 
-def _unmet_schema(wanted: ExpectedRequest, schema: JsonObject | None) -> Iterator[_Unmet]:
+def _size(request: ModelRequest) -> int:
+    tools = [[tool.name, tool.description, tool.schema] for tool in request.tools]
+    text = json.dumps([request.messages, tools], ensure_ascii=False, separators=(",", ":"))
+    return len(text.encode(errors="surrogatepass"))
+
+
+def _unmet_tool_schema(
+    name: str, wanted: ExpectedSchema, request: ModelRequest
+) -> Iterator[_Unmet]:
+    schema = next((tool.schema for tool in request.tools if tool.name == name), None)
+    if schema is None:
+        yield "", "a tool with a schema", "none"
+    elif found := missing_part(wanted.includes, schema):
+        yield f"includes{found.where}", found.expected, found.actual
+    elif wanted.admits or wanted.forbids:
+        yield from _unmet_schema(wanted, schema, "a schema")
+
+
+def _unmet_schema(
+    wanted: ExpectedRequest | ExpectedSchema, schema: JsonObject | None, noun: str
+) -> Iterator[_Unmet]:
     # Slow to import, and few cases look at a schema.
     from jsonschema import Draft202012Validator, SchemaError
     from referencing import Registry
@@ -107,4 +142,4 @@ def _unmet_schema(wanted: ExpectedRequest, schema: JsonObject | None) -> Iterato
                 if fits(value) != allowed:
                     yield key, f"a schema that {key} {show(value)}", "one that does not"
     except (SchemaError, Unresolvable, RecursionError):
-        yield "admits" if wanted.admits else "forbids", "an output schema", "no valid one"
+        yield "admits" if wanted.admits else "forbids", noun, "no valid one"

@@ -2,6 +2,7 @@
 
 from operator import attrgetter
 
+from tracemark.judge.causes import with_cause
 from tracemark.judge.endings import check_status
 from tracemark.suite.case import Case
 from tracemark.suite.expect import Observed
@@ -20,8 +21,10 @@ def judge(case: Case, run: Observed, *, has_events: bool = True) -> list[Mismatc
     if found and run.outcome.phase != "run":
         # Nothing ran, so all else would only repeat it.
         return found
-    found += dict.fromkeys(run.seen.faults + (run.seen.leftovers() if expect.plays_script else []))
+    found += dict.fromkeys(run.seen.faults)
     for check, value in (*written, *((check, case) for check in case.kind.checks)):
         if not check.is_ending and (has_events or not check.needs_events):
             found += check.function(value, run)
-    return sorted(found, key=attrgetter("at"))
+    # An unused script follows from whatever else went wrong, so among equals it goes last.
+    found += run.seen.leftovers() if expect.plays_script else []
+    return sorted((with_cause(one, case, run.seen) for one in found), key=attrgetter("at"))

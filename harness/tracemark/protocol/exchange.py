@@ -19,6 +19,8 @@ class ToolSpec:
     capability: str
     params: Mapping[str, str]
     description: str = ""
+    # The JSON Schema of its arguments as a model is shown it, or None if a backend does not say.
+    schema: JsonObject | None = None
 
 
 @dataclass(frozen=True, slots=True)

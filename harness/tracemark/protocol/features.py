@@ -20,6 +20,7 @@ FEATURES: dict[str, str] = {
     "constrained-decoding": "Hands the output schema to the model on tool-less stages.",
     "adapters": "Takes a model adapter for each stage.",
     "raw-replies": "Takes raw arguments, and the finish reasons `content_filter` and `none`.",
+    "tool-schemas": "Shows the schemas of the tools that it offers to the model.",
     "cells": "Runs cells.",
     "agents": "Runs agentic methods.",
     "session": "Loads in-browser models and has the browser's tools.",

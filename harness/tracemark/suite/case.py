@@ -14,6 +14,7 @@ from tracemark.protocol.exchange import ActionProtocol
 from tracemark.protocol.features import feature_fault
 from tracemark.protocol.jobs import BackendInfo, Job, Mode
 from tracemark.suite.expect import Check, Expectations
+from tracemark.suite.mocks import ScriptedResult
 from tracemark.suite.model import ScriptEntry, SuiteModel
 from tracemark.suite.origin import Origin
 from tracemark.suite.patterns import pattern_fault
@@ -99,6 +100,10 @@ class Case(SuiteModel):
         if sum(max(entry.pieces, 1) * entry.times for entry in entries) > MAX_CALLS:
             raise origin.error(f"the script passes the limit of {MAX_CALLS:,} answers")
         self.validate_keys()
+        for stage in {e.stage for e in entries if isinstance(e, ScriptedResult) and e.stage}:
+            if (meant := self.never_occurs("stage", stage)) is not None:
+                cause = f"a result is for the unknown stage {stage!r}"
+                raise origin.error(cause, "tools", hint=meant)
 
     def impossible_absences(self) -> Iterator[tuple[int, InputError]]:
         """Each pattern under `absent` that would always pass: its index, and why."""
@@ -122,17 +127,25 @@ class Case(SuiteModel):
         return self._plans[backend]
 
     def _plan_for(self, backend: BackendInfo) -> Plan | str:
-        used = {self.kind.feature, *self.needs, *self.uses(backend.protocol)}
+        used = {
+            self.kind.feature,
+            *self.needs,
+            *self.uses(backend.protocol),
+            *self.expectations.uses,
+        }
         if lacking := used - backend.features:
             return f"needs {', '.join(sorted(lacking))}"
         modes = [mode for mode in backend.modes if used.isdisjoint(mode.lacks)]
         if not modes:
             lacking = used.intersection(name for mode in backend.modes for name in mode.lacks)
             return f"needs {', '.join(sorted(lacking))} in one mode"
-        if not any(mode.events for mode in modes) and self.expectations.needs_events:
-            return "needs a mode that reports events"
         plan = self.plan(backend.protocol)
-        return plan if isinstance(plan, str) else plan._replace(modes=modes)
+        if isinstance(plan, str):
+            return plan
+        with_events = [mode for mode in modes if mode.events]
+        if not with_events and (self.expectations.needs_events or plan.script.needs_events):
+            return "needs a mode that reports events"
+        return plan._replace(modes=with_events if plan.script.needs_events else modes)
 
     @cached_property
     def _plans(self) -> dict[BackendInfo, Plan | str]:

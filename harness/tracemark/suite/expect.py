@@ -62,6 +62,11 @@ class Expectations(SuiteModel):
         return any(check.needs_events for check in self.stated.values())
 
     @property
+    def uses(self) -> set[str]:
+        """The features without which a backend does not show what the keys ask about."""
+        return set()
+
+    @property
     def plays_script(self) -> bool:
         """False if nothing is to run, so that an unused script is no failure."""
         return True

@@ -16,15 +16,27 @@ class Mismatch(NamedTuple):
     # The index of the event at which expected and actual part.
     at: int
     note: str = ""
+    # The summary for people, where that says more: it may hold a cause or a backend's wording.
+    shown: str = ""
+
+    @property
+    def headline(self) -> str:
+        """What people are told."""
+        return self.shown or self.summary
 
 
 def unmet(route: Route, expected: object, actual: object, at: int, note: str = "") -> Mismatch:
     """A mismatch at `route` under `expect`."""
-    name = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in route)
-    return Mismatch(("expect", *route), f"{name[1:]}: expected {expected}, got {actual}", at, note)
+    return Mismatch(("expect", *route), _sentence(route, "", expected, actual), at, note)
 
 
 def differs(route: Route, found: Difference, at: int) -> Mismatch:
     """A mismatch inside the value at `route` under `expect`."""
-    mismatch = unmet(route, found.expected, found.actual, at)
-    return mismatch._replace(summary=mismatch.summary.replace(":", f"{found.where}:", 1))
+    summary = _sentence(route, found.where, *found.beginnings())
+    shown = _sentence(route, found.where, found.expected, found.actual)
+    return Mismatch(("expect", *route), summary, at, shown=shown)
+
+
+def _sentence(route: Route, inner: str, expected: object, actual: object) -> str:
+    name = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in route)
+    return f"{name[1:]}{inner}: expected {expected}, got {actual}"

@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from tracemark._support.values import Json
+from tracemark._support.values import Json, JsonObject
 from tracemark.errors import did_you_mean
 from tracemark.ir.catalog import CATALOG, is_type
 from tracemark.protocol.exchange import Failure
@@ -14,21 +14,34 @@ from tracemark.suite.patterns import Pattern
 
 
 class ScriptedResult(ScriptEntry):
-    """What one call of a mock returns or raises."""
+    """What a mock returns or raises. With `stage` or `args`, only such a call takes it."""
 
-    nullable = ("value",)
+    nullable = ("value", "always")
 
     value: Json = None
     error: str = ""
+    always: Json = Field(None, description="The result of every call that fits `stage` and `args`.")
+    stage: str | None = Field(None, description="The stage that makes the call.")
+    args: JsonObject = Field({}, min_length=1, description="Some of the call's arguments.")
 
     @model_validator(mode="after")
     def _is_one_result(self) -> Self:
-        self.require_one_of("value", "error")
+        if not self.gives("always"):
+            self.require_one_of("value", "error")
+        elif self.model_fields_set - {"stage", "args"} != {"always"} or not self.is_conditional:
+            raise ValueError("in `results`, always goes with stage or args, and with nothing else")
         return self
+
+    @property
+    def is_conditional(self) -> bool:
+        """Whether only some calls take it."""
+        return self.stage is not None or bool(self.args)
 
     def render(self) -> Json | Failure:
         """The result as a runtime gets it."""
-        return Failure(self.error) if self.gives("error") else self.value
+        if self.gives("error"):
+            return Failure(self.error)
+        return self.always if self.gives("always") else self.value
 
 
 class ScriptedResults(SuiteModel):
@@ -41,8 +54,8 @@ class ScriptedResults(SuiteModel):
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
-        if self.gives("always") and self.gives("results"):
-            raise ValueError("give either always or results")
+        if self.gives("always") and not all(result.is_conditional for result in self.results):
+            raise ValueError("give either always or results, unless each has `stage` or `args`")
         return self
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Annotated, NamedTuple, TypeAlias
 
-from tracemark._support.values import JsonObject, equal, show
+from tracemark._support.values import JsonObject, equal, show, show_apart
 from tracemark.errors import did_you_mean
 from tracemark.protocol.events import EventFields
 from tracemark.protocol.trace import WORDING
@@ -64,11 +64,44 @@ def without_wording(event: Mapping[str, object], pattern: JsonObject) -> dict[st
 
 
 class Difference(NamedTuple):
-    """The path to a part in which two values differ, and that part of each, as text."""
+    """The path to a part in which two values differ, and that part of each."""
 
     where: str
-    expected: str
-    actual: str
+    left: object
+    right: object
+
+    @property
+    def expected(self) -> str:
+        """The left part as text, cut around the difference."""
+        return self._texts()[0]
+
+    @property
+    def actual(self) -> str:
+        """The right part as text, cut around the difference."""
+        return self._texts()[1]
+
+    def beginnings(self) -> tuple[str, str]:
+        """The start of each part as text."""
+        left, right = ("nothing" if v is _ABSENT else show(v) for v in (self.left, self.right))
+        return left, right
+
+    def _texts(self) -> tuple[str, str]:
+        if self.left is _ABSENT or self.right is _ABSENT:
+            return self.beginnings()
+        return show_apart(self.left, self.right)
+
+
+def missing_part(parts: object, value: object) -> Difference | None:
+    """The first place where `value` lacks one of `parts`. Mappings may have further keys."""
+    return difference(parts, _narrowed(value, parts))
+
+
+def _narrowed(value: object, parts: object) -> object:
+    if isinstance(value, dict) and isinstance(parts, dict):
+        return {key: _narrowed(value[key], part) for key, part in parts.items() if key in value}
+    if isinstance(value, list) and isinstance(parts, list) and len(value) == len(parts):
+        return list(map(_narrowed, value, parts))
+    return value
 
 
 def difference(
@@ -88,9 +121,7 @@ def difference(
     elif equal(expected, actual):
         return None
     else:
-        return Difference(
-            where, *("nothing" if v is _ABSENT else show(v) for v in (expected, actual))
-        )
+        return Difference(where, expected, actual)
     for step, left, right in pairs:
         if found := difference(left, right, partial=partial, where=where + step):
             return found

@@ -1,5 +1,6 @@
 """The harness's side of one run: it answers from the script and sees every effect for itself."""
 
+import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -7,15 +8,15 @@ from itertools import takewhile
 from operator import attrgetter, length_hint
 from typing import NamedTuple, Never, TypeVar
 
-from tracemark._support.values import Json
+from tracemark._support.values import Json, JsonObject
 from tracemark.errors import TracemarkError
 from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import Failure, ModelRequest
 from tracemark.protocol.jobs import Answer, CancelBy
 from tracemark.suite.mismatch import Mismatch
-from tracemark.suite.mocks import Cancel, ScriptedResult, ScriptedResults
+from tracemark.suite.mocks import Cancel, ScriptedResults
 from tracemark.suite.model import expand
-from tracemark.suite.patterns import matches
+from tracemark.suite.patterns import matches, missing_part
 from tracemark.suite.replies import ScriptedReply
 
 MAX_CALLS = 200_000
@@ -29,13 +30,23 @@ class EndlessRunError(TracemarkError):
     """The run goes on asking far past its script."""
 
 
+class Condition(NamedTuple):
+    """The calls of a mock that take their results from the queue `name`."""
+
+    name: str
+    stage: str | None
+    args: JsonObject
+
+
 @dataclass(frozen=True)
 class Script:
     """A case's script, rendered for one protocol. Many runs can share it."""
 
     replies: Mapping[str, Sequence[Answer]] = field(default_factory=dict)
+    # By the name of a mock, or of one of its conditions.
     results: Mapping[str, Sequence[Json | Failure]] = field(default_factory=dict)
     always: Mapping[str, Json] = field(default_factory=dict)
+    conditions: Mapping[str, Sequence[Condition]] = field(default_factory=dict)
     verdicts: Mapping[str, Sequence[str | None]] = field(default_factory=dict)
     cancel: Cancel | None = None
     # By stage, how many of the last replies may be left unused.
@@ -43,13 +54,27 @@ class Script:
 
     def with_tools(self, tools: Mapping[str, ScriptedResults]) -> "Script":
         """This script, with the results of these mocks."""
-        results = {
-            name: expand(tool.results, ScriptedResult.render)
-            for name, tool in tools.items()
-            if tool.results
-        }
+        results: dict[str, list[Json | Failure]] = {}
         always = {name: tool.always for name, tool in tools.items() if tool.gives("always")}
-        return replace(self, results=results, always=always)
+        conditions: dict[str, dict[str, Condition]] = {}
+        for name, tool in tools.items():
+            for result in tool.results:
+                queue = name + (f" in {result.stage}" if result.stage is not None else "")
+                queue += f" with {json.dumps(result.args, sort_keys=True)}" if result.args else ""
+                if result.is_conditional:
+                    condition = Condition(queue, result.stage, result.args)
+                    conditions.setdefault(name, {})[queue] = condition
+                if result.gives("always"):
+                    always.setdefault(queue, result.always)
+                else:
+                    results.setdefault(queue, []).extend([result.render()] * result.times)
+        by_tool = {name: list(named.values()) for name, named in conditions.items()}
+        return replace(self, results=results, always=always, conditions=by_tool)
+
+    @property
+    def needs_events(self) -> bool:
+        """Whether a mock answers by stage, which only the trace tells."""
+        return any(c.stage is not None for given in self.conditions.values() for c in given)
 
     def with_replies(
         self,
@@ -133,10 +158,13 @@ class ScriptPlayer:
 
     def tool(self, name: str, args: Json) -> Json | Failure:
         """The next result of the mock `name`, or a failure if the script has run out."""
-        result: Json | Failure
-        if name in self._script.always:
-            result = self._script.always[name]
-        elif (result := next(self._results.get(name, _EMPTY), _RAN_OUT)) is _RAN_OUT:
+        for queue in (*self._fitting(name, args), name):
+            result = next(
+                self._results.get(queue, _EMPTY), self._script.always.get(queue, _RAN_OUT)
+            )
+            if result is not _RAN_OUT:
+                break
+        else:
             self._ran_out("tools", name, f"tool {name} was asked for another result")
         if self._script.cancel:
             self._watch(self._script.cancel, f"tool {name}", False)
@@ -166,10 +194,16 @@ class ScriptPlayer:
                 spare = self._script.optional.get(name, 0) if key == "model" else 0
                 if (count := length_hint(cursor) - spare) > 0:
                     summary = f"the script is not used up: {count} of the {noun} of {name} left"
-                    unused.append(Mismatch((key, name), summary, at))
+                    unused.append(Mismatch((key, name.partition(" ")[0]), summary, at))
         if self._script.cancel and not self.cancelled_by:
             unused.append(Mismatch(("cancel",), "no call followed the event that cancels", at))
         return unused
+
+    def _fitting(self, tool: str, args: Json) -> Iterator[str]:
+        for name, stage, parts in self._script.conditions.get(tool, ()):
+            in_stage = stage is None or (self.events and self.events[-1].get("stage") == stage)
+            if in_stage and not (parts and missing_part(parts, args)):
+                yield name
 
     def _watch(self, cancel: Cancel, call: str, streamed: bool) -> None:
         self.cancel = None

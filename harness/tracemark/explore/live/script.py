@@ -1,20 +1,16 @@
 """The harness's side of a run whose replies are not known beforehand."""
 
 from collections.abc import Callable
-from itertools import chain, repeat
 
 from tracemark._support.values import Json
 from tracemark.kinds.agent.case import AgentCase
 from tracemark.kinds.workflow.case import WorkflowCase
 from tracemark.protocol.events import Event
-from tracemark.protocol.exchange import Failure, ModelRequest
+from tracemark.protocol.exchange import ModelRequest
 from tracemark.protocol.jobs import Answer
 from tracemark.suite.case import Case
-from tracemark.suite.mocks import ScriptedResult
 from tracemark.suite.model import expand
 from tracemark.suite.script import Script, ScriptPlayer
-
-_NO_RESULT = Failure("the mock has no result for this call")
 
 
 class OpenScript(ScriptPlayer):
@@ -31,16 +27,11 @@ class OpenScript(ScriptPlayer):
         see: Callable[[Event], object] = lambda event: None,
     ) -> None:
         assert isinstance(case, WorkflowCase | AgentCase)
-        always = {name: tool.always for name, tool in case.tools.items() if tool.gives("always")}
-        super().__init__(Script(always=always))
+        super().__init__(Script().with_tools(case.tools))
         self.heard: dict[int, str] = {}
         self.verdicts: list[tuple[str, str | None]] = []
         self.emit = self._take
         self._answer, self._see = answer, see
-        self._results = {
-            name: chain(expand(tool.results, ScriptedResult.render), repeat(_NO_RESULT))
-            for name, tool in case.tools.items()
-        }
         self._verdicts = {
             stage: iter(expand(verdicts, lambda verdict: verdict.reject))
             for stage, verdicts in getattr(case, "validators", {}).items()
@@ -50,14 +41,13 @@ class OpenScript(ScriptPlayer):
         self._replies[request.stage] = iter([self._answer(request)])
         return super().model(request, adapter)
 
-    def tool(self, name: str, args: Json) -> Json | Failure:
-        self._results.setdefault(name, repeat(_NO_RESULT))
-        return super().tool(name, args)
-
     def validate(self, stage: str, output: Json) -> str | None:
         verdict: str | None = next(self._verdicts.get(stage, iter(())), None)
         self.verdicts.append((stage, verdict))
         return verdict
+
+    def _ran_out(self, key: str, name: str, what: str) -> None:
+        """Nobody knew what the model would call, so a mock that has no result only fails."""
 
     def _take(self, event: Event) -> None:
         if event["kind"] == "model_delta":

@@ -16,6 +16,7 @@ from tracemark.ir.loading import workflow_from_json
 from tracemark.ir.models import ToolExecution
 from tracemark.ir.queries import model_capabilities
 from tracemark.ir.reading import SUFFIXES, read_ir
+from tracemark.judge.calls import each_call
 from tracemark.kinds.workflow.compiled import Compiled, compile_job
 from tracemark.kinds.workflow.expectations import WorkflowExpectations
 from tracemark.protocol.exchange import ActionProtocol
@@ -249,9 +250,9 @@ class WorkflowCase(Case):
             for scripted in reply.calls:
                 if scripted.tool == name and isinstance(scripted.args, dict):
                     passed.update(scripted.args)
-        for expected in self.expect.calls or ():
+        for expected in each_call(self.expect.calls or ()):
             if expected.tool == name:
-                passed.update(expected.args or ())
+                passed.update(expected.args or (), expected.args_include)
         return passed
 
     def _script(self, protocol: ActionProtocol) -> Script:
