@@ -1,27 +1,14 @@
 """The manual's examples run, its links lead somewhere, and its map of features is whole."""
 
 import re
-import subprocess
-import sys
 from fnmatch import filter as matching
-from pathlib import Path
 
 import pytest
+from manual import PAGES, fenced, run_example
 from support import ROOT, command
 
 from tracemark import load_suite, run_case
 from tracemark.suite.clauses import packaged_clauses
-
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-# Runs an example, which may `await` at its top level and may be a test.
-RUNNER = """
-import ast, asyncio, sys
-names = {"__name__": "example"}
-code = compile(sys.stdin.read(), "example", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
-if waiting := eval(code, names):
-    asyncio.run(waiting)
-[test() for name, test in list(names.items()) if name.startswith("test_")]
-"""
 
 
 def blocks(language, holding=""):
@@ -33,16 +20,9 @@ def blocks(language, holding=""):
     ]
 
 
-def fenced(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
-
-
 @pytest.mark.parametrize("source", blocks("python"))
-def test_the_python_runs(source, monkeypatch):
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=":")
-    runner = [sys.executable, "-c", RUNNER]
-    done = subprocess.run(runner, input=source, text=True, capture_output=True, cwd=ROOT)
-    assert done.returncode == 0, done.stderr
+def test_the_python_runs(source):
+    run_example(source)
 
 
 @pytest.mark.parametrize("source", blocks("yaml", holding="expect:"))

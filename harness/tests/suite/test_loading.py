@@ -218,3 +218,15 @@ def test_like_suites_of_two_packages_in_one_repository_have_different_ids(tmp_pa
         (tmp_path / package).mkdir()
         (tmp_path / package / "pyproject.toml").touch()
         assert load(tmp_path / package, GOOD)[0].id == f"{package}/x.suite.yaml::first"
+
+
+def test_a_surrogate_pair_is_its_character_only_between_double_quotes():
+    pair = r"\ud83d\uDE00"
+    text = (
+        f"""é: "{pair}é{pair}"\nb: '{pair}'\nc: {pair}\nd: |\n  "{pair}"\ne: "\\\\ud83d {pair}"\n"""
+    )
+    expected = {"é": "😀é😀", "b": pair, "c": pair, "d": f'"{pair}"\n', "e": "\\ud83d 😀"}
+    for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+        assert parse_document(text.encode(encoding), Path("x")).value == expected
+    with pytest.raises(InputError, match="x:2: not valid YAML"):
+        parse_document(f'a: "{pair}"\nb: "\\ud83d"', Path("x"))
