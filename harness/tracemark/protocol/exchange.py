@@ -1,7 +1,7 @@
 """What a runtime exchanges with its model and its tools."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, Protocol, TypeAlias
 
 from tracemark._support.values import Json, JsonObject
@@ -70,12 +70,36 @@ class ToolCall:
 
 
 @dataclass(frozen=True, slots=True)
+class Delivery:
+    """How the scripted provider puts an answer on the wire. Other backends need not read it."""
+
+    # The text is a structured output, which goes into the output tool if the request has one.
+    is_output: bool = False
+    is_refusal: bool = False
+    # The provider's own word for the finish, in place of the usual one.
+    finish_reason: str = ""
+    # How a failure ends, if not with an error, and the calls that are streamed before it.
+    ending: Literal["hang", "disconnect"] | None = None
+    calls_before_failure: Sequence[ToolCall] = ()
+    # The rest shapes a stream, as `padding` and `fragments` do in a suite.
+    padding: bool = False
+    size: int | None = None
+    whole: bool = False
+    interleaved: bool = False
+    shared_index: bool = False
+    first_index: int = 0
+    ids: Literal["first", "every", "none"] = "first"
+    repeat_name: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Reply:
     """A model's whole reply."""
 
     text: str = ""
     calls: Sequence[ToolCall] = ()
     finish: Finish = "stop"
+    delivery: Delivery = field(default=Delivery(), compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,3 +120,4 @@ class Failure:
     # The provider's HTTP status, and the seconds in its `Retry-After` header.
     status: int | None = None
     retry_after: float | None = None
+    delivery: Delivery = field(default=Delivery(), compare=False, repr=False)

@@ -23,7 +23,7 @@ MAX_CALLS = 200_000
 _MAX_FAULTS = 100
 Item = TypeVar("Item")
 _EMPTY: Iterator[Never] = iter(())
-_RAN_OUT = Failure("the script has run out")
+RAN_OUT = Failure("the script has run out")
 
 
 class EndlessRunError(TracemarkError):
@@ -148,7 +148,7 @@ class ScriptPlayer:
         answer: Answer | None = next(self._replies.get(stage, _EMPTY), None)
         if answer is None:
             self._ran_out("model", stage, f"stage {stage} asked for another reply")
-            answer = Answer(_RAN_OUT)
+            answer = Answer(RAN_OUT)
         if type(answer.reply) is Failure:
             self.failed_requests += 1
         if self._script.cancel:
@@ -160,9 +160,9 @@ class ScriptPlayer:
         """The next result of the mock `name`, or a failure if the script has run out."""
         for queue in (*self._fitting(name, args), name):
             result = next(
-                self._results.get(queue, _EMPTY), self._script.always.get(queue, _RAN_OUT)
+                self._results.get(queue, _EMPTY), self._script.always.get(queue, RAN_OUT)
             )
-            if result is not _RAN_OUT:
+            if result is not RAN_OUT:
                 break
         else:
             self._ran_out("tools", name, f"tool {name} was asked for another result")
@@ -175,7 +175,7 @@ class ScriptPlayer:
 
     def validate(self, stage: str, output: Json) -> str | None:
         """The next verdict of the stage's validator: None, or its objection."""
-        verdict: str | Failure | None = next(self._verdicts.get(stage, _EMPTY), _RAN_OUT)
+        verdict: str | Failure | None = next(self._verdicts.get(stage, _EMPTY), RAN_OUT)
         if isinstance(verdict, Failure):
             self._ran_out("validators", stage, f"stage {stage} asked for another verdict")
             return None
@@ -208,19 +208,20 @@ class ScriptPlayer:
     def _watch(self, cancel: Cancel, call: str, streamed: bool) -> None:
         self.cancel = None
         if self.cancelled_by:
-            self._fault(("cancel",), f"{call} started after the cancellation")
+            self.fault(("cancel",), f"{call} started after the cancellation")
         elif any(matches(cancel.after, event) for event in self.events[self._watched :]):
             self.cancelled_by = self.cancel = cancel.by
             if cancel.by == "close" and not streamed:
                 self.cancel = "signal"
-                self._fault(("cancel",), f"`by: close` needs a streamed reply, and met {call}")
+                self.fault(("cancel",), f"`by: close` needs a streamed reply, and met {call}")
         self._watched = len(self.events)
 
     def _ran_out(self, key: str, name: str, what: str) -> None:
-        self._fault((key, name), f"the script ran out: {what}")
+        self.fault((key, name), f"the script ran out: {what}")
 
-    def _fault(self, route: tuple[str, ...], summary: str) -> None:
-        self.faults.append(Mismatch(route, summary, len(self.events)))
+    def fault(self, route: tuple[str, ...], summary: str, note: str = "") -> None:
+        """Fail the case, however the run ends. Raises `EndlessRunError` after too many faults."""
+        self.faults.append(Mismatch(route, summary, len(self.events), note))
         if len(self.faults) > _MAX_FAULTS:
             raise EndlessRunError(f"the run asks without end; {summary}")
 

@@ -1,0 +1,58 @@
+"""The APIs that the provider speaks, and how a path picks one."""
+
+from collections.abc import Iterator
+from typing import Protocol
+
+import orjson
+
+from tracemark._support.values import JsonObject
+from tracemark.provider import chat, messages, responses
+from tracemark.provider.completion import Completion
+from tracemark.provider.http import MAX_BODY_BYTES
+from tracemark.provider.request import History, ProviderRequest
+from tracemark.provider.rules import BadRequestError
+
+
+class Api(Protocol):
+    """What each API's module has."""
+
+    def read(self, body: JsonObject, history: History) -> ProviderRequest: ...
+    def whole(self, completion: Completion, history: History) -> JsonObject: ...
+    def events(self, completion: Completion, history: History) -> Iterator[bytes]: ...
+    def error(self, status: int, message: str, place: str | None = None) -> JsonObject: ...
+    def error_event(self, message: str, position: int) -> bytes: ...
+
+
+_BY_PATH: dict[str, Api] = {
+    "/chat/completions": chat,
+    "/responses": responses,
+    "/messages": messages,
+}
+
+
+def route(path: str) -> str:
+    """The path below the API's version. OpenAI's base URLs end in `/v1`; Anthropic's SDK adds it."""
+    while path.startswith(("/v1/", "//")):
+        path = path.removeprefix("/v1") if path[1] == "v" else path[1:]
+    return path
+
+
+def api_at(path: str) -> Api | None:
+    """The API that a request to this `route` is for."""
+    return _BY_PATH.get(path.partition("?")[0])
+
+
+def read_request(api: Api, data: bytes | bytearray, history: History) -> ProviderRequest:
+    """The request in an HTTP body. Raises `BadRequestError` if a real provider would refuse it."""
+    if len(data) > MAX_BODY_BYTES:
+        limit = f"the limit is {MAX_BODY_BYTES:,} bytes"
+        raise BadRequestError("the request is too large", "body", limit, 413)
+    try:
+        body = orjson.loads(data)
+    except orjson.JSONDecodeError as error:
+        raise BadRequestError("the body is no JSON object", "body", str(error)) from None
+    if not isinstance(body, dict):
+        raise BadRequestError("the body is no JSON object", "body", "it is other JSON")
+    request = api.read(body, history)
+    request.size = len(data)
+    return request
