@@ -3,6 +3,9 @@ BIN := .venv/bin
 READY := .venv/.ready
 EXTRAS := .venv/.extras
 GATE := $(BIN)/tracemark test --known conformance/known
+# Where Node is missing, Tracemark fetches it into its cache.
+WITH_NODE = export PATH="$$PATH:$$(dirname "$$($(BIN)/python -c \
+	'from tracemark._support.npm import node_program; print(node_program("npm"))')")";
 LIVE_MODEL := HuggingFaceTB/SmolLM2-135M-Instruct
 PUBLISHED := nemoir-python nemoir-web nemoir-web-native
 
@@ -12,7 +15,7 @@ PUBLISHED := nemoir-python nemoir-web nemoir-web-native
 conformance: $(READY)
 	$(BIN)/pytest conformance/
 
-## Every check and test. Also needs Node 20 and Chromium.
+## Every check and test.
 test: lint crate conformance gates lab unit package
 
 lint: $(EXTRAS) browser-lab/node_modules/.package-lock.json
@@ -21,8 +24,8 @@ lint: $(EXTRAS) browser-lab/node_modules/.package-lock.json
 	$(BIN)/mypy
 	for folder in cells mutation runtime; do $(BIN)/mypy harness/benchmarks/$$folder || exit; done
 	$(BIN)/lint-imports --no-logo
-	cd browser-lab && npm run check
-	cd harness/benchmarks && ../../browser-lab/node_modules/.bin/biome lint --error-on-warnings .
+	$(WITH_NODE) cd browser-lab && npm run check
+	$(WITH_NODE) cd harness/benchmarks && ../../browser-lab/node_modules/.bin/biome lint --error-on-warnings .
 
 ## rustfmt, clippy, the native tests, and a check that the committed wasm is current.
 crate: $(READY)
@@ -40,6 +43,7 @@ lab: $(READY)
 	$(BIN)/tracemark lab live --model $(LIVE_MODEL) --report reports/live
 
 ## Install the wheel, the sdist and a git URL outside the checkout, and use each.
+## Run the suites on the lowest allowed versions, and on the newest Python.
 package: $(READY)
 	$(BIN)/pytest harness/packaging -q
 
@@ -74,5 +78,5 @@ $(EXTRAS): $(READY)
 	$(BIN)/pip install -q -c constraints.txt -e '.[bench,mutation]'
 	touch $@
 
-browser-lab/node_modules/.package-lock.json: browser-lab/package-lock.json
-	cd browser-lab && npm ci --ignore-scripts
+browser-lab/node_modules/.package-lock.json: browser-lab/package-lock.json | $(READY)
+	$(WITH_NODE) cd browser-lab && npm ci --ignore-scripts

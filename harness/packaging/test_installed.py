@@ -2,18 +2,11 @@
 
 import json
 import shutil
-import subprocess
 import sys
-import venv
 
 import pytest
+from environments import create, pip, run
 from support import ROOT
-
-
-def run(*command, cwd=None):
-    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
-    return done.stdout
 
 
 @pytest.fixture(scope="module")
@@ -27,21 +20,19 @@ def sources(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def bin_folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("environment")
-    venv.create(folder, with_pip=True)
-    return folder / "bin"
+    return create(tmp_path_factory.mktemp("environment"))
 
 
 def install(bin_folder, source):
-    run(bin_folder / "pip", "uninstall", "-q", "-y", "tracemark")
-    run(bin_folder / "pip", "install", "-q", "-c", ROOT / "constraints.txt", source)
+    pip(bin_folder, "uninstall", "-q", "-y", "tracemark")
+    pip(bin_folder, "install", "-c", ROOT / "constraints.txt", source)
 
 
 @pytest.mark.parametrize("source", ["wheel", "sdist", "git"])
 def test_the_plain_install_runs_suites_cells_and_a_gate(sources, bin_folder, source, tmp_path):
     install(bin_folder, sources[source])
-    listed = json.loads(run(bin_folder / "pip", "list", "--format", "json"))
-    assert not {"playwright", "apache-tvm", "py-rattler"} & {found["name"] for found in listed}
+    listed = json.loads(pip(bin_folder, "list", "--format", "json"))
+    assert not {"playwright", "apache-tvm"} & {found["name"] for found in listed}
 
     tracemark = bin_folder / "tracemark"
     assert run(tracemark, "test", cwd=tmp_path).endswith("Passed\n")
@@ -59,3 +50,15 @@ def test_the_lab_extra_runs_real_webllm(sources, bin_folder, tmp_path):
     backends = ["--backend", "browser", "--backend", "webllm", "--known", "shipped"]
     run(bin_folder / "tracemark", "test", *backends, "-k", "events.suite", cwd=tmp_path)
     assert "WebGPU" in run(bin_folder / "tracemark", "lab", "doctor", cwd=tmp_path)
+
+
+def test_node_is_fetched_where_it_is_missing(sources, bin_folder, tmp_path, monkeypatch):
+    install(bin_folder, sources["wheel"])
+    (programs := tmp_path / "programs").mkdir()
+    for name in ("sh", "sleep", "cat"):
+        (programs / name).symlink_to(shutil.which(name))
+    monkeypatch.setenv("PATH", str(programs))
+    monkeypatch.setenv("TRACEMARK_CACHE", str(tmp_path / "cache"))
+    gate = ["--backend", "nemoir-web", "--known", "shipped", "-k", "events.suite"]
+    run(bin_folder / "tracemark", "test", *gate, cwd=tmp_path)
+    assert list(tmp_path.glob("cache/node-*/bin/node"))

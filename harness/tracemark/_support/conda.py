@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import sys
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tracemark._support.cache import cache_root, ensure
@@ -13,16 +14,18 @@ from tracemark.errors import SetupError
 def ensure_conda(name: str, specs: Sequence[str]) -> Path:
     """The prefix that holds the packages `specs`, such as `rust=1.96.0`. Programs lie in `bin/`."""
     digest = hashlib.sha256("\n".join(sorted(specs)).encode()).hexdigest()[:12]
-    return ensure(f"{name}-{digest}", lambda prefix: asyncio.run(_install(prefix, specs)))
+
+    def install(prefix: Path) -> None:
+        # The caller may be inside an event loop.
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(asyncio.run, _install(prefix, specs)).result()
+
+    return ensure(f"{name}-{digest}", install)
 
 
 async def _install(prefix: Path, specs: Sequence[str]) -> None:
-    try:
-        import rattler
-    except ImportError:
-        raise SetupError(
-            "installing a toolchain needs py-rattler", hint="pip install 'tracemark[lab]'"
-        ) from None
+    import rattler
+
     print(f"tracemark: installing {', '.join(specs)} …", file=sys.stderr, flush=True)
     downloads = cache_root() / "conda-downloads"
     try:

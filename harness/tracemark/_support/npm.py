@@ -11,19 +11,23 @@ from typing import Literal
 
 from tracemark._support import cache
 from tracemark._support.assets import asset
-from tracemark.errors import InputError, SetupError, did_you_mean
+from tracemark.errors import InputError, did_you_mean
 
+NODE = "nodejs=20"
 BUNDLES_KEPT = 8
 IDLE_SECONDS = 3600  # A bundle used since may still be served to a browser.
 
 
 def node_program(name: Literal["node", "npm"] = "node") -> str:
-    path = shutil.which(name)
-    if path is None:
-        raise SetupError(
-            f"cannot find {name} on PATH", hint="install Node.js 20 or later, which includes npm"
-        )
-    return path
+    """The program on PATH, or else one from conda-forge, which is installed into the cache."""
+    if found := shutil.which(name):
+        return found
+    from tracemark._support.conda import ensure_conda
+
+    programs = ensure_conda("node", [NODE]) / "bin"
+    # npm and the packages' scripts look for `node` there.
+    os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), str(programs)])
+    return str(programs / name)
 
 
 def ensure_packages(overrides: Mapping[str, str] = {}) -> Path:

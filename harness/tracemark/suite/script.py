@@ -159,9 +159,7 @@ class ScriptPlayer:
     def tool(self, name: str, args: Json) -> Json | Failure:
         """The next result of the mock `name`, or a failure if the script has run out."""
         for queue in (*self._fitting(name, args), name):
-            result = next(
-                self._results.get(queue, _EMPTY), self._script.always.get(queue, RAN_OUT)
-            )
+            result = next(self._results.get(queue, _EMPTY), self._script.always.get(queue, RAN_OUT))
             if result is not RAN_OUT:
                 break
         else:
