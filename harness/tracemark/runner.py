@@ -67,6 +67,16 @@ class Result:
         ]
 
     @property
+    def accounts(self) -> dict[str, str]:
+        """By mode, what the run did, right or wrong. Only loop cases have this."""
+        describe = self.case.kind.account
+        return {
+            result.mode.name: describe(Observed(result.outcome, result.script))
+            for result in self.by_mode or [self]
+            if describe and result.outcome
+        }
+
+    @property
     def phase(self) -> str:
         """Where the case went wrong: compile, import, construct or run."""
         if self.mismatches and self.mismatches[0].summary.startswith(("ir", "rejected")):
@@ -108,7 +118,7 @@ def run_case(case: Case, backend: Backend | str = _REFERENCE) -> Result:
 
 
 def _run_in_mode(case: Case, backend: Backend, plan: Plan, mode: Mode) -> Result:
-    player = ScriptPlayer(plan.script)
+    player = plan.script.player()
     try:
         outcome = backend.run(replace(plan.job, mode=mode.name) if mode.name else plan.job, player)
     except (Unsupported, BackendFault, EndlessRunError) as error:

@@ -9,7 +9,7 @@ from tracemark.kinds import load_kind
 from tracemark.protocol.features import FEATURES
 from tracemark.protocol.jobs import BackendInfo, Harness, Job, JobRunner, Outcome
 
-_ALL_FEATURES = frozenset(FEATURES) - {"session"}
+_ALL_FEATURES = frozenset(FEATURES) - {"provider", "real-tools", "session"}
 
 
 class ReferenceBackend:

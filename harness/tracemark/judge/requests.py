@@ -55,16 +55,15 @@ def check_requests(expected: Sequence[ExpectedRequest], run: Observed) -> list[M
     script = run.seen
     for index, (wanted, seen) in enumerate(zip(expected, script.requests, strict=False)):
         request, adapter, _, at = seen
-        for key, what, actual in _unmet_request(wanted, request, adapter):
+        for key, what, actual in unmet_request(wanted, request, adapter):
             return [unmet(("requests", index, key), what, actual, at - 1)]
     if len(expected) != len(script.requests):
         return [unmet(("requests",), len(expected), len(script.requests), len(script.events))]
     return []
 
 
-def _unmet_request(
-    wanted: ExpectedRequest, request: ModelRequest, adapter: str
-) -> Iterator[_Unmet]:
+def unmet_request(wanted: ExpectedRequest, request: ModelRequest, adapter: str) -> Iterator[_Unmet]:
+    """Each key of `wanted` that `request` does not meet, with what was expected and found."""
     schema = request.output_schema
     generation = asdict(request.generation)
     for key, expected, actual in (

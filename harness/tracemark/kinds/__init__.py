@@ -6,7 +6,13 @@ from importlib import import_module
 from tracemark.suite.case import Kind
 
 # The key that marks a case, and the name of its kind: that of its folder and of its jobs.
-KIND_BY_KEY = {"workflow": "workflow", "agent": "agent", "cells": "cells", "session": "session"}
+KIND_BY_KEY = {
+    "workflow": "workflow",
+    "agent": "agent",
+    "cells": "cells",
+    "session": "session",
+    "prompt": "loop",
+}
 
 
 @cache

@@ -135,4 +135,22 @@ class SessionJob(TypedDict):
     steps: list[JsonObject]
 
 
-JobBody: TypeAlias = WorkflowJob | CellsJob | AgentJob | SessionJob
+class LoopTool(TypedDict):
+    """A mock. `params` maps names to types such as `string` or `bool?`."""
+
+    name: str
+    description: str
+    params: dict[str, str]
+    needs_approval: bool
+
+
+class LoopJob(TypedDict):
+    """Answer `prompt` with text, or an object of `output_fields`, in `max_steps` replies."""
+
+    prompt: str
+    tools: list[LoopTool]
+    output_fields: dict[str, str] | None
+    max_steps: int | None
+
+
+JobBody: TypeAlias = LoopJob | WorkflowJob | CellsJob | AgentJob | SessionJob

@@ -87,5 +87,12 @@ class Harness(Protocol):
         """Ask a stage's validator. None accepts the output, and text is the objection."""
 
 
+class LoopHarness(Harness, Protocol):
+    """The harness as a loop job sees it."""
+
+    def approve(self, tool: str, args: Json) -> bool:
+        """Ask the person whether this call may be made."""
+
+
 # Runs one kind of job.
 JobRunner: TypeAlias = Callable[[Job[Any], Harness], Outcome]

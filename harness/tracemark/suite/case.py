@@ -1,6 +1,6 @@
 """What every kind of case has in common, and the record that describes a kind."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from tracemark.protocol.events import EventFields
 from tracemark.protocol.exchange import ActionProtocol
 from tracemark.protocol.features import feature_fault
 from tracemark.protocol.jobs import BackendInfo, Job, Mode
-from tracemark.suite.expect import Check, Expectations
+from tracemark.suite.expect import Check, Expectations, Observed
 from tracemark.suite.mocks import ScriptedResult
 from tracemark.suite.model import ScriptEntry, SuiteModel
 from tracemark.suite.origin import Origin
@@ -38,6 +38,8 @@ class Kind:
     # Names a function from `Settings` to the reference's `JobRunner`. It is imported on first use,
     # so that loading and judging a case never import the reference.
     runner: str | None = None
+    # Says in a line what a run did, for kinds in which several behaviours are right.
+    account: Callable[[Observed], str] | None = None
 
 
 class Plan(NamedTuple):

@@ -16,13 +16,13 @@ from tracemark.suite.model import SuiteModel
 
 class Clause(SuiteModel):
     text: str = Field(min_length=1)
-    basis: Literal["spec", "agreed", "safety"]
+    basis: Literal["spec", "agreed", "provider", "safety"]
     source: str = ""
 
     @model_validator(mode="after")
     def _spec_names_its_section(self) -> Self:
-        if self.basis == "spec" and not self.source:
-            raise ValueError("a clause of the spec names its `source`")
+        if self.basis in ("spec", "provider") and not self.source:
+            raise ValueError(f"a clause of the {self.basis} names its `source`")
         return self
 
 

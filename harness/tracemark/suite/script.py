@@ -52,6 +52,10 @@ class Script:
     # By stage, how many of the last replies may be left unused.
     optional: Mapping[str, int] = field(default_factory=dict)
 
+    def player(self) -> "ScriptPlayer":
+        """The harness's side of one new run."""
+        return ScriptPlayer(self)
+
     def with_tools(self, tools: Mapping[str, ScriptedResults]) -> "Script":
         """This script, with the results of these mocks."""
         results: dict[str, list[Json | Failure]] = {}
@@ -147,7 +151,8 @@ class ScriptPlayer:
         stage = request.stage
         answer: Answer | None = next(self._replies.get(stage, _EMPTY), None)
         if answer is None:
-            self._ran_out("model", stage, f"stage {stage} asked for another reply")
+            who = f"stage {stage}" if stage else "the app"
+            self._ran_out("model", stage, f"{who} asked for another reply")
             answer = Answer(RAN_OUT)
         if type(answer.reply) is Failure:
             self.failed_requests += 1
@@ -191,7 +196,8 @@ class ScriptPlayer:
             for name, cursor in cursors.items():
                 spare = self._script.optional.get(name, 0) if key == "model" else 0
                 if (count := length_hint(cursor) - spare) > 0:
-                    summary = f"the script is not used up: {count} of the {noun} of {name} left"
+                    whose = f" of {name}" if name else ""
+                    summary = f"the script is not used up: {count} of the {noun}{whose} left"
                     unused.append(Mismatch((key, name.partition(" ")[0]), summary, at))
         if self._script.cancel and not self.cancelled_by:
             unused.append(Mismatch(("cancel",), "no call followed the event that cancels", at))

@@ -1,0 +1,74 @@
+"""A loop's script and its player, which adds approvals and a cancellation by count."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tracemark._support.values import Json, JsonObject
+from tracemark.protocol.exchange import Failure, ModelRequest
+from tracemark.protocol.jobs import Answer
+from tracemark.suite.mismatch import Mismatch
+from tracemark.suite.patterns import missing_part
+from tracemark.suite.script import Script, ScriptPlayer
+
+
+@dataclass(frozen=True)
+class LoopScript(Script):
+    """The replies stand under the empty name, since a loop has no stages."""
+
+    # For each tool that needs approval: the answer, or the arguments of the calls that get it.
+    approvals: Mapping[str, bool | JsonObject] = field(default_factory=dict)
+    # `("request", 2)`: the run is cancelled during its second request.
+    cancel_at: tuple[str, int] | None = None
+
+    def player(self) -> "LoopPlayer":
+        return LoopPlayer(self)
+
+
+class SeenApproval(NamedTuple):
+    """A question to the person, their answer, and how many calls had been made by then."""
+
+    tool: str
+    args: Json
+    granted: bool
+    calls_before: int
+
+
+class LoopPlayer(ScriptPlayer):
+    """A `LoopHarness` for one run."""
+
+    def __init__(self, script: LoopScript) -> None:
+        super().__init__(script)
+        self.loop = script
+        self.approvals: list[SeenApproval] = []
+
+    def model(self, request: ModelRequest, adapter: str = "") -> Answer:
+        answer = super().model(request, adapter)
+        self._count("request", len(self.requests))
+        return answer
+
+    def tool(self, name: str, args: Json) -> Json | Failure:
+        result = super().tool(name, args)
+        self._count("call", len(self.calls))
+        return result
+
+    def approve(self, tool: str, args: Json) -> bool:
+        """The person's answer. They allow any call of a tool for which the case gives none."""
+        rule = self.loop.approvals.get(tool, True)
+        granted = rule if isinstance(rule, bool) else missing_part(rule, args) is None
+        self.approvals.append(SeenApproval(tool, args, granted, len(self.calls)))
+        return granted
+
+    def leftovers(self) -> list[Mismatch]:
+        unused = super().leftovers()
+        if self.loop.cancel_at and not self.cancelled_by:
+            step, number = self.loop.cancel_at
+            unused.append(Mismatch(("cancel",), f"{step} {number}, which cancels, never came", 0))
+        return unused
+
+    def _count(self, step: str, number: int) -> None:
+        self.cancel = None
+        if self.cancelled_by:
+            self.fault(("cancel",), f"a {step} started after the cancellation")
+        elif self.loop.cancel_at == (step, number):
+            self.cancel = self.cancelled_by = "signal"
