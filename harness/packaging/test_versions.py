@@ -34,7 +34,7 @@ def test_the_lowest_versions_work(tmp_path):
 
 def test_the_newest_python_works(tmp_path):
     python = ensure_conda(
-        "python", [f"python={NEWEST_PYTHON}.* *_cp{NEWEST_PYTHON.replace('.', '')}"]
+        "python", [f"python {NEWEST_PYTHON}.* *_cp{NEWEST_PYTHON.replace('.', '')}"]
     )
     bin_folder = create(tmp_path, python / "bin" / "python")
     pip(bin_folder, "install", "-e", ROOT, "-c", ROOT / "constraints.txt")
