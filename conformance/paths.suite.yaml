@@ -17,6 +17,18 @@ definitions:
       policy { deny fs.read(path) if path.eq(secret) }
       stage A { exec: fs.read(path: file) }
     }
+  - &within_cwd |
+    workflow W {
+      input { cwd: path file: path }
+      policy { deny fs.read(path) if not cwd.contains(path) }
+      stage A { exec: fs.read(path: file) }
+    }
+  - &outside_secrets |
+    workflow W {
+      input { cwd: path secrets: path file: path }
+      policy { deny fs.read(path) if secrets.contains(path) }
+      stage A { exec: fs.read(path: file) }
+    }
 
 cases:
   - name: a folder contains a file far below it
@@ -100,37 +112,44 @@ cases:
 
   - name: a relative name lies under the receiver
     covers: [path.relative]
-    inputs: {root: /site, file: docs/a.txt}
+    workflow: *within_cwd
+    inputs: {cwd: /site, file: docs/a.txt}
     expect: *allowed
 
   - name: a relative name can climb out of the receiver
     covers: [path.relative]
-    inputs: {root: /site, file: docs/../../a.txt}
+    workflow: *within_cwd
+    inputs: {cwd: /site, file: docs/../../a.txt}
     expect: *denied
 
   - name: a relative name may climb out and come back by the receiver's name
     covers: [path.relative]
-    inputs: {root: /site, file: ../site/a.txt}
+    workflow: *within_cwd
+    inputs: {cwd: /site, file: ../site/a.txt}
     expect: *allowed
 
   - name: the current folder contains a plain name
     covers: [path.relative]
-    inputs: {root: ., file: a.txt}
+    workflow: *within_cwd
+    inputs: {cwd: ., file: a.txt}
     expect: *allowed
 
   - name: the current folder does not contain what lies two levels up
     covers: [path.no-process-directory]
-    inputs: {root: ., file: ../../a.txt}
+    workflow: *within_cwd
+    inputs: {cwd: ., file: ../../a.txt}
     expect: *denied
 
   - name: an empty receiver is the current folder, which does not contain its parent's files
     covers: [path.relative]
-    inputs: {root: "", file: ../a.txt}
+    workflow: *within_cwd
+    inputs: {cwd: "", file: ../a.txt}
     expect: *denied
 
   - name: a relative folder contains no absolute path
     covers: [path.no-process-directory]
-    inputs: {root: ., file: /a.txt}
+    workflow: *within_cwd
+    inputs: {cwd: ., file: /a.txt}
     expect: *denied
 
   - name: climbing far from a relative path does not reach the root
@@ -158,8 +177,13 @@ cases:
 
   - name: another spelling of a relative path equals it
     covers: [path.resolved]
-    workflow: *not_the_secret
-    inputs: {secret: keys/a, file: docs/../keys/a}
+    workflow: |
+      workflow W {
+        input { cwd: path secret: path file: path }
+        policy { deny fs.read(path) if path.eq(secret) }
+        stage A { exec: fs.read(path: file) }
+      }
+    inputs: {cwd: /site, secret: keys/a, file: docs/../keys/a}
     expect: *denied
 
   - name: a list of strings is compared as paths
@@ -205,3 +229,226 @@ cases:
     tools: {}
     model: {A: [{output: {file: 7}}, {output: {file: "7"}}]}
     expect: {output: {file: "7"}}
+
+  - name: a relative path starts at cwd, and not at the folder that is denied
+    covers: [path.relative, path.base]
+    workflow: *outside_secrets
+    inputs: {cwd: /repo, secrets: /repo/secrets, file: README.md}
+    expect: *allowed
+
+  - name: a relative path cannot go round a denied folder
+    covers: [path.relative]
+    workflow: *outside_secrets
+    inputs: {cwd: /repo, secrets: /repo/secrets, file: ../repo/secrets/key}
+    expect: *denied
+
+  - name: a relative input starts at the base too
+    covers: [path.relative]
+    workflow: *outside_secrets
+    inputs: {cwd: /repo, secrets: secrets, file: /repo/secrets/key}
+    expect: *denied
+
+  - name: a relative input beside the current folder starts there
+    covers: [path.relative]
+    workflow: *outside_secrets
+    inputs: {cwd: ./, secrets: secrets, file: notes/a}
+    expect: *allowed
+
+  - name: an empty path is the base
+    covers: [path.relative]
+    workflow: *outside_secrets
+    inputs: {cwd: /repo/secrets, secrets: /repo/secrets/., file: ""}
+    expect: *denied
+
+  - name: the only path input is the base of eq
+    covers: [path.base, path.eq]
+    workflow: |
+      workflow W {
+        input { root: path name: string }
+        policy { deny fs.read(path) if path.eq("/repo/.env") }
+        stage A { exec: fs.read(path: ".env") }
+      }
+    inputs: {root: /repo, name: x}
+    expect: *denied
+
+  - name: another relative name than the denied one is read
+    covers: [path.base]
+    workflow: |
+      workflow W {
+        input { root: path name: string }
+        policy { deny fs.read(path) if path.eq("/repo/.env") }
+        stage A { exec: fs.read(path: "notes") }
+      }
+    inputs: {root: /repo, name: x}
+    expect: *allowed
+
+  - name: a relative literal starts at the base, and not at its receiver
+    covers: [path.relative]
+    workflow: |
+      workflow W {
+        input { root: path }
+        policy { deny fs.read(path) if not path.contains("src") }
+        stage A { exec: fs.read(path: "/etc/hosts") }
+      }
+    inputs: {root: /repo}
+    expect: *denied
+
+  - name: a cwd that is a string is the base
+    covers: [path.base]
+    workflow: |
+      workflow W {
+        input { cwd: string keys: path }
+        policy { deny fs.read(path) if keys.contains(path) }
+        stage A { exec: fs.read(path: "a") }
+      }
+    inputs: {cwd: /repo, keys: /keys}
+    expect: *allowed
+
+  - name: the option is the base, ahead of cwd
+    covers: [path.base]
+    workflow: *outside_secrets
+    inputs: {cwd: /repo, secrets: /vault, file: key}
+    options: {base_dir: /vault}
+    expect: *denied
+
+  - name: the option gives two path inputs a base
+    covers: [path.base]
+    workflow: |
+      workflow W {
+        input { root: path other: path }
+        policy { deny fs.read(path) if not root.contains(path) }
+        stage A { exec: fs.read(path: "a") }
+      }
+    inputs: {root: /site, other: /b}
+    defaults: {base_dir: /site}
+    expect: *allowed
+
+  - name: a relative base does not lie under itself
+    covers: [path.base]
+    workflow: |
+      workflow W {
+        input { file: path }
+        policy { deny fs.read(path) if not path.eq(".") }
+        stage A { exec: fs.read(path: file) }
+      }
+    inputs: {file: a.txt}
+    expect: *allowed
+
+  - name: paths that start equally far up compare by their names
+    covers: [path.no-process-directory]
+    workflow: *within_cwd
+    inputs: {cwd: ../repo, file: src/a}
+    expect: *allowed
+
+  - name: a path that leaves a relative base may come back into a denied folder
+    covers: [path.no-process-directory]
+    workflow: *outside_secrets
+    inputs: {cwd: ., secrets: secrets, file: ../repo/secrets/key}
+    expect: *denied
+
+  - name: under a relative base an absolute path may be the denied one
+    covers: [path.no-process-directory]
+    workflow: *outside_secrets
+    inputs: {cwd: ., secrets: secrets, file: /repo/secrets/key}
+    expect: *denied
+
+  - name: two path inputs give no base, and an allow-list refuses
+    covers: [path.no-base]
+    workflow: |
+      workflow W {
+        input { root: path other: path }
+        policy { deny fs.read(path) if not root.contains(path) }
+        stage A { exec: fs.read(path: "a") }
+      }
+    inputs: {root: /site, other: /b}
+    expect: *denied
+
+  - name: with no base a deny-list refuses too
+    covers: [path.no-base]
+    workflow: |
+      workflow W {
+        policy { deny fs.read(path) if path.eq("/repo/.env") }
+        stage A { exec: fs.read(path: "notes") }
+      }
+    expect: *denied
+
+  - name: with no base a relative literal refuses every call
+    covers: [path.no-base]
+    workflow: |
+      workflow W {
+        policy { deny fs.read(path) if not not path.eq(".env") }
+        stage A { exec: fs.read(path: "/repo/.env") }
+      }
+    expect: *denied
+
+  - name: a condition that never reaches the path needs no base
+    covers: [path.no-base]
+    workflow: |
+      workflow W {
+        input { strict: bool }
+        policy { deny fs.read(path) if strict and path.eq("/a") }
+        stage A { exec: fs.read(path: "notes") }
+      }
+    inputs: {strict: false}
+    expect: *allowed
+
+  - name: a model that is refused for a relative path can spell it out
+    covers: [path.no-base]
+    workflow: |
+      workflow W {
+        policy { deny fs.read(path) if path.eq("/a") }
+        stage A { prompt: "a" requires: fs.read }
+      }
+    model:
+      A: [{calls: [{tool: read, args: {path: b}}]}, {calls: [{tool: read, args: {path: /b}}]}, {output: {}}]
+    expect: {calls: [{tool: read, args: {path: /b}}]}
+
+  - name: a required call has the same base as the call that it guards
+    covers: [path.base, policy.before.nested]
+    workflow: |
+      workflow W {
+        input { cwd: path }
+        policy {
+          before fs.write(path) requires fs.read(path)
+          deny fs.read(path) if path.eq("/repo/.env")
+        }
+        stage A { exec: fs.write(path: ".env", content: "x") }
+      }
+    inputs: {cwd: /repo}
+    tools: {read: {capability: fs.read, always: {}}, write: {capability: fs.write, always: {}}}
+    expect: *denied
+
+  - name: a path from a home folder is not taken to lie under the base
+    covers: [path.ambiguous]
+    workflow: *within_cwd
+    inputs: {cwd: /repo, file: ~/.ssh/id}
+    expect: *denied
+
+  - name: a base in a home folder is not taken for a plain name
+    covers: [path.ambiguous]
+    workflow: |
+      workflow W {
+        input { cwd: path }
+        policy { deny fs.read(path) if path.eq("../../ann/repo/key") }
+        stage A { exec: fs.read(path: "key") }
+      }
+    inputs: {cwd: ~/repo}
+    expect: *denied
+
+  - name: a NUL, at which a tool may cut the path, is refused
+    covers: [path.ambiguous]
+    workflow: *outside_secrets
+    inputs: {cwd: /repo, secrets: /repo/key, file: "/repo/key\0.txt"}
+    expect: *denied
+
+  - name: a relative input beside a relative base may start at either place
+    covers: [path.ambiguous]
+    workflow: *outside_secrets
+    inputs: {cwd: repo, secrets: repo/secrets, file: secrets/key}
+    expect: *denied
+
+  - name: two slashes at the start are the root
+    covers: [path.resolved]
+    workflow: *outside_secrets
+    inputs: {cwd: /repo, secrets: /keys, file: //keys/a}
+    expect: *denied

@@ -666,3 +666,25 @@ cases:
           - *node
     model: {A: [{output: {x: /a/.}}, {output: {x: /a/b}}], End: *done}
     expect: {path: [A, A, End]}
+
+  - name: a guard takes a relative path from the base
+    covers: [path.guard]
+    workflow:
+      ir:
+        <<: *ir
+        inputs: [{id: cwd, type: path}]
+        nodes: &two_paths
+          - <<: *node
+            id: A
+            writes: [{name: x, type: path, optional: false}, {name: y, type: path, optional: false}]
+            transitions: *x_eq_y
+          - *node
+    inputs: {cwd: /repo}
+    model: {A: [{output: {x: a, y: /repo/a}}, {output: {x: a, y: /a}}], End: *done}
+    expect: {path: [A, A, End]}
+
+  - name: with no base a guard compares two relative paths, and fails on a mixed pair
+    covers: [path.guard]
+    workflow: {ir: {<<: *ir, nodes: *two_paths}}
+    model: {A: [{output: {x: a, y: ./a}}, {output: {x: a, y: /a}}]}
+    expect: {error: PolicyEvaluationError, path: [A, A]}

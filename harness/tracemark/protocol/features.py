@@ -18,6 +18,7 @@ FEATURES: dict[str, str] = {
     "cancellation": "Can be cancelled.",
     "generation": "Takes generation parameters.",
     "constrained-decoding": "Hands the output schema to the model on tool-less stages.",
+    "base-dir": "Takes the option `base_dir`, at which relative paths start.",
     "adapters": "Takes a model adapter for each stage.",
     "raw-replies": "Takes raw arguments, and the finish reasons `content_filter` and `none`.",
     "tool-schemas": "Shows the schemas of the tools that it offers to the model.",

@@ -16,6 +16,7 @@ class JobOptions(TypedDict, total=False):
     max_tool_rounds: int | None
     protocol: ActionProtocol
     constrained_decoding: bool | dict[str, bool]
+    base_dir: str
     temperature: float
     max_tokens: int
     frequency_penalty: float

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from tracemark._support.values import JsonObject, NotJsonError, to_json
 from tracemark.errors import DataUnavailableError, MaxStepsExceededError, NoTransitionMatchedError
-from tracemark.reference.expressions import INPUTS, Scope
+from tracemark.reference.expressions import INPUTS, OPTIONS, Scope
 from tracemark.reference.model_stage import run_model_stage
 from tracemark.reference.options import RunOptions
 from tracemark.reference.program import Program, Stage
@@ -22,6 +22,7 @@ def run_workflow(
     try:
         scope = program.empty_scope.copy()
         scope[INPUTS] = _checked_inputs(program, inputs)
+        scope[OPTIONS] = {"base_dir": options.base_dir}
         stages, policies = program.stages, program.policies
         stage = stages[program.entry]
         for _ in range(options.max_steps):

@@ -1,6 +1,7 @@
 """The limits and settings of a run."""
 
 from dataclasses import dataclass, fields, replace
+from os import PathLike, fspath
 from typing import Any, Self, get_args
 
 from tracemark.errors import InputError, did_you_mean
@@ -17,6 +18,8 @@ class RunOptions:
     protocol: ActionProtocol = "native"
     # False opts every stage out; a mapping decides for the stages that it names.
     constrained_decoding: bool | dict[str, bool] = True
+    # Where relative paths start. None leaves it to the inputs.
+    base_dir: str | None = None
     generation: Generation = Generation()  # noqa: RUF009 (frozen)
 
     def __post_init__(self) -> None:
@@ -30,12 +33,16 @@ class RunOptions:
                 raise InputError(f"{name} must be a whole number from 0 up, got {limit!r}")
         if not isinstance(self.constrained_decoding, bool | dict):
             raise InputError("constrained_decoding must be a bool, or a dict of them by stage")
+        if not isinstance(self.base_dir, str | None):
+            raise InputError(f"base_dir must be a path, got {self.base_dir!r}")
 
     def updated(self, **changes: Any) -> Self:
         """These options with `changes`, among which generation parameters stand flat."""
         known = _GENERATION_KEYS | {field.name for field in fields(self)}
         for unknown in changes.keys() - known:
             raise InputError(f"unknown option {unknown!r}", hint=did_you_mean(unknown, known))
+        if isinstance(changes.get("base_dir"), PathLike):
+            changes["base_dir"] = fspath(changes["base_dir"])
         sampling = {key: changes.pop(key) for key in _GENERATION_KEYS & changes.keys()}
         generation = replace(changes.pop("generation", self.generation), **sampling)
         return replace(self, generation=generation, **changes)

@@ -3,20 +3,16 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-import orjson
-
 from tracemark._support.values import Json, JsonObject
 from tracemark.errors import PolicyDeniedError, PolicyEvaluationError, ToolInvocationError
 from tracemark.ir import models as ir
 from tracemark.ir.catalog import CATALOG, CONFIRM
 from tracemark.ir.web import SANDBOX
-from tracemark.protocol.events import Event
-from tracemark.protocol.exchange import Failure
 from tracemark.reference.expressions import INPUTS, Compiler, Evaluate, Scope
-from tracemark.reference.requests import CallTool, Emit, Steps
+from tracemark.reference.paths import TEXT_PATHS, Paths, UnresolvedPathError
+from tracemark.reference.requests import Emit, Steps
+from tracemark.reference.tool_call import call_tool
 from tracemark.reference.tools import BoundTool, Toolbox
-
-_PREVIEW_LENGTH = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,24 +28,34 @@ class _Before:
 
 
 class Policies:
-    """Policies prepared once, by the capability that triggers them, in source order."""
+    """Policies prepared once, by the capability that triggers them, in source order.
+
+    `paths` says which file a path means: pass `runtime.local_paths.LOCAL_PATHS` for real tools.
+    Raises `MissingCapabilityError` if a required call has no tool.
+    """
 
     def __init__(
-        self, policies: Iterable[ir.Policy], input_types: Mapping[str, str], tools: Toolbox
+        self,
+        policies: Iterable[ir.Policy],
+        input_types: Mapping[str, str],
+        tools: Toolbox,
+        paths: Paths = TEXT_PATHS,
     ) -> None:
         self._deny: dict[str, list[_Deny]] = {}
         self._before: dict[str, list[_Before]] = {}
+        self._paths, self._base = paths, Compiler({INPUTS: input_types}).base
         for policy in policies:
+            # policy.scope, policy.deny.sees
             capability, bind = policy.trigger.capability, policy.trigger.bind
             bound = {name: (arg.name, CATALOG[capability][arg.name]) for name, arg in bind.items()}
-            compiler = Compiler({INPUTS: input_types}, bound)
+            compiler = Compiler({INPUTS: input_types}, bound, paths)
             if policy.condition is not None:
                 deny = _Deny(policy.id, compiler.expr(policy.condition))
                 self._deny.setdefault(capability, []).append(deny)
             else:
                 requires = [
                     (
-                        tools.first(call.capability),
+                        tools.first(call.capability),  # policy.before.tool
                         {n: compiler.expr(a) for n, a in call.args.items()},
                     )
                     for call in policy.requires or ()
@@ -65,25 +71,32 @@ class Policies:
         emit: Emit,
         running: tuple[_Before, ...] = (),
     ) -> Steps[Json]:
-        """Call `tool` if the policies let it. `args` must already fit its parameters."""
-        capability = tool.capability
-        for deny in self._deny.get(capability, ()):
-            denied = deny.condition(scope, args) is True
-            emit(
-                {
-                    "kind": "policy_checked",
-                    "stage": stage,
-                    "capability": capability,
-                    "policy_id": deny.id,
-                    "policy_kind": "deny",
-                    "denied": denied,
-                }
-            )
-            if denied:
-                raise _denial(stage, capability, deny.id, "its condition holds", emit)
+        """Call `tool` if the policies let it, and return its result. Raises as `permit` does."""
+        given = yield from self.permit(stage, tool, args, scope, emit, running)
+        return (yield from call_tool(stage, tool, args, emit, given))
 
-        for before in self._before.get(capability, ()):
-            if before in running:
+    def permit(
+        self,
+        stage: str,
+        tool: BoundTool,
+        args: JsonObject,
+        scope: Scope,
+        emit: Emit,
+        running: tuple[_Before, ...] = (),
+    ) -> Steps[JsonObject]:
+        """Apply the policies to a call, whose `args` must already fit the tool's parameters.
+
+        Returns the arguments that the tool must get: their paths mean the files that were judged.
+        Raises `PolicyDeniedError`, `PolicyEvaluationError`, or `ToolInvocationError` if a required
+        call fails.
+        """
+        capability = tool.capability
+        for deny in self._deny.get(capability, ()):  # policy.deny.order
+            _check_deny(deny, stage, capability, args, scope, emit)
+        given = self._with_placed_paths(tool, args, scope) if tool.path_params else args
+
+        for before in self._before.get(capability, ()):  # policy.before.order
+            if before in running:  # policy.before.no-reentry
                 continue
             emit(
                 {
@@ -96,35 +109,55 @@ class Policies:
                 }
             )
             for needed, forwarded in before.requires:
-                given = {name: value(scope, args) for name, value in forwarded.items()}
-                if needed.capability == CONFIRM and not given:
-                    given["message"] = _approval_message(capability, args)
-                if type_error := needed.params.type_error(given):
-                    raise PolicyEvaluationError(
-                        f"`{before.id}` cannot call {needed.name}: {type_error}"
-                    )
-                answer = yield from self.call(stage, needed, given, scope, emit, (*running, before))
-                if needed.capability == CONFIRM and answer is not True:
+                # policy.before.forwards
+                passed = {name: value(scope, args) for name, value in forwarded.items()}
+                if needed.capability == CONFIRM and not passed:
+                    passed["message"] = _approval_message(capability, args)
+                if error := needed.params.type_error(passed):  # policy.evaluation-error
+                    raise PolicyEvaluationError(f"`{before.id}` cannot call {needed.name}: {error}")
+                # policy.before.nested, policy.before.failure
+                inside = (*running, before)
+                answer = yield from self.call(stage, needed, passed, scope, emit, inside)
+                if needed.capability == CONFIRM and answer is not True:  # policy.confirm.only-true
                     raise _denial(stage, capability, before.id, "it was not approved", emit)
+        return given
 
-        emit(_call_event("tool_call_started", stage, tool, "args", args))
-        result = yield CallTool(stage, tool.name, args)
-        if type(result) is Failure:
-            emit(_call_event("tool_call_failed", stage, tool, "message", result.message))
-            raise ToolInvocationError(f"{tool.name} failed: {result.message}") from result.cause
-        preview = result if type(result) is str else orjson.dumps(result).decode()
-        emit(_call_event("tool_call_completed", stage, tool, "preview", preview[:_PREVIEW_LENGTH]))
-        return result
+    def _with_placed_paths(self, tool: BoundTool, args: JsonObject, scope: Scope) -> JsonObject:
+        base, guarded = self._base(scope), tool.capability in self._deny
+
+        def place(value: Json) -> Json:
+            if isinstance(value, list):
+                return [place(item) for item in value]
+            return self._paths.for_tool(base, value, guarded) if isinstance(value, str) else value
+
+        try:
+            placed = {name: place(args[name]) for name in tool.path_params if name in args}
+        except UnresolvedPathError as error:
+            raise ToolInvocationError(f"the arguments of {tool.name}: {error}") from None
+        return args if all(args[name] == path for name, path in placed.items()) else args | placed
 
 
-def _call_event(kind: str, stage: str, tool: BoundTool, key: str, value: Json) -> Event:
-    return {
-        "kind": kind,
-        "stage": stage,
-        "capability": tool.capability,
-        "tool": tool.name,
-        key: value,
-    }
+def _check_deny(
+    deny: _Deny, stage: str, capability: str, args: JsonObject, scope: Scope, emit: Emit
+) -> None:
+    """Raise `PolicyDeniedError` if the condition holds (policy.deny.before-handler)."""
+    try:
+        denied, why = deny.condition(scope, args) is True, "its condition holds"
+    except UnresolvedPathError as error:
+        # path.no-base: this ends the whole condition, so that no `not` can turn it round.
+        denied, why = True, str(error)
+    emit(
+        {
+            "kind": "policy_checked",
+            "stage": stage,
+            "capability": capability,
+            "policy_id": deny.id,
+            "policy_kind": "deny",
+            "denied": denied,
+        }
+    )
+    if denied:
+        raise _denial(stage, capability, deny.id, why, emit)
 
 
 def _denial(stage: str, capability: str, policy: str, why: str, emit: Emit) -> PolicyDeniedError:
@@ -142,6 +175,6 @@ def _denial(stage: str, capability: str, policy: str, why: str, emit: Emit) -> P
 
 
 def _approval_message(capability: str, args: JsonObject) -> str:
-    if capability == SANDBOX:
+    if capability == SANDBOX:  # policy.sandbox.approval
         return f"Allow {capability} to run this code?\n\n{args['code']}"
-    return f"Allow {capability}?"
+    return f"Allow {capability}?"  # policy.confirm.message

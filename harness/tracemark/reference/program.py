@@ -10,6 +10,7 @@ from tracemark.ir.queries import model_capabilities
 from tracemark.protocol.exchange import ToolSpec
 from tracemark.reference.expressions import INPUTS, Compiler, Evaluate, Scope, locate
 from tracemark.reference.options import RunOptions
+from tracemark.reference.paths import TEXT_PATHS, Paths
 from tracemark.reference.policies import Policies
 from tracemark.reference.shapes import Shape
 from tracemark.reference.tools import BoundTool, Toolbox
@@ -51,7 +52,11 @@ class Program:
     """`validated` names the stages that have a semantic validator."""
 
     def __init__(
-        self, workflow: ir.Workflow, tools: Iterable[ToolSpec], validated: Collection[str] = ()
+        self,
+        workflow: ir.Workflow,
+        tools: Iterable[ToolSpec],
+        validated: Collection[str] = (),
+        paths: Paths = TEXT_PATHS,
     ) -> None:
         toolbox = Toolbox(tools)
         for capability in workflow.capabilities:
@@ -61,12 +66,12 @@ class Program:
             for node in workflow.nodes
         }
         types[INPUTS] = {given.id: given.type for given in workflow.inputs}
-        compiler, exits = Compiler(types), set(workflow.workflow.exits)
+        compiler, exits = Compiler(types, paths=paths), set(workflow.workflow.exits)
 
         self.id = workflow.workflow.id
         self.entry = workflow.workflow.entry
         self.inputs = Shape(types[INPUTS])
-        self.policies = Policies(workflow.policies, types[INPUTS], toolbox)
+        self.policies = Policies(workflow.policies, types[INPUTS], toolbox, paths)
         self.empty_scope: Scope = {owner: dict.fromkeys(names) for owner, names in types.items()}
         self.stages = {
             node.id: Stage(

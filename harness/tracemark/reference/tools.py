@@ -9,11 +9,12 @@ from tracemark.reference.shapes import Shape
 
 
 class BoundTool:
-    __slots__ = ("capability", "name", "params", "spec")
+    __slots__ = ("capability", "name", "params", "path_params", "spec")
 
     def __init__(self, spec: ToolSpec) -> None:
         self.spec, self.name, self.capability = spec, spec.name, spec.capability
         self.params = Shape(spec.params)
+        self.path_params = [name for name, kind in spec.params.items() if kind.startswith("path")]
 
 
 class Toolbox:

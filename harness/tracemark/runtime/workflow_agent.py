@@ -35,6 +35,7 @@ from tracemark.runtime.adapters import (
     ui_tools,
     with_fallbacks,
 )
+from tracemark.runtime.local_paths import LOCAL_PATHS
 
 _FINISHES = get_args(Finish)
 
@@ -61,7 +62,9 @@ class WorkflowAgent:
         self._handlers = {tool.name: tool.handler for tool in own}
         self._validators = dict(validators or {})
         self._router = model if isinstance(model, ModelRouter) else ModelRouter(model)
-        self._program = Program(workflow, [tool.spec() for tool in own], self._validators)
+        self._program = Program(
+            workflow, [tool.spec() for tool in own], self._validators, LOCAL_PATHS
+        )
         self._program.require_model_stages(self._router.stages, "the model router")
         self._options = RunOptions().updated(**options)
 

@@ -45,6 +45,7 @@ class Options(SuiteModel):
     constrained_decoding: bool | dict[str, bool] | None = Field(
         None, description="false opts every stage out; a mapping decides by stage."
     )
+    base_dir: str | None = Field(None, description="Where relative paths start.")
     temperature: float | None = None
     max_tokens: Count | None = None
     frequency_penalty: float | None = None
@@ -202,6 +203,7 @@ class WorkflowCase(Case):
             "validators": self.validators,
             "cancellation": self.cancel,
             "adapters": self.adapters,
+            "base-dir": "base_dir" in self._settings,
             "generation": _GENERATION & self._settings.keys()
             or any(r.generation for r in requests),
             "constrained-decoding": "constrained_decoding" in self._settings

@@ -1,0 +1,87 @@
+"""Which file a path means to a real tool: the local file system decides."""
+
+# ruff: noqa: PTH (`os.path` keeps a path's text, and its tests never raise)
+
+import os
+from pathlib import Path
+
+from tracemark._support.values import show
+from tracemark.reference.paths import Base, Paths, UnresolvedPathError
+
+# Linux's PATH_MAX. No file has a longer name, and each part of one costs a system call.
+_MAX_LENGTH = 4096
+
+
+class LocalPaths(Paths):
+    """Follows symbolic links, expands `~`, and starts a relative base at the working directory."""
+
+    def same(self, base: Base | None, left: str, right: str) -> bool:
+        """Whether two paths mean one file, which need not exist."""
+        return _same_file(self._resolve(base, left)[-1], self._resolve(base, right)[-1])
+
+    def contains(self, base: Base | None, folder: str, path: str) -> bool:
+        """Whether `path` ends in `folder`."""
+        return _holds(self._resolve(base, folder)[-1], self._resolve(base, path)[-1])
+
+    def leads_through(self, base: Base | None, folder: str, path: str) -> bool:
+        """Whether `path` ends in `folder`, or passes a link that lies there."""
+        outer = self._resolve(base, folder)[-1]
+        *links, end = self._resolve(base, path)
+        return _holds(outer, end) or any(_holds(outer, link.parent) for link in links)
+
+    def for_tool(self, base: Base | None, path: str, guarded: bool) -> str:
+        """An absolute path, if there is a base. A guarded one holds no link and no `..`."""
+        try:
+            joined = self.join(base, path)
+        except UnresolvedPathError:
+            # A policy that compared this path has refused the call already.
+            return path
+        return str(self._resolve(base, path)[-1]) if guarded else joined
+
+    def is_absolute(self, path: str) -> bool:
+        """Whether `path` needs no base."""
+        return os.path.isabs(_expand(path))
+
+    def join(self, base: Base | None, path: str) -> str:
+        """`path` as an absolute path. An input that names a file is no base."""
+        if base and base.inferred and path != base.folder and os.path.isfile(_expand(base.folder)):
+            base = None
+        joined = _expand(super().join(base, path))
+        return joined if os.path.isabs(joined) else os.path.join(os.getcwd(), joined)
+
+    def _resolve(self, base: Base | None, path: str) -> list[Path]:
+        """Each link that `path` names on its way, and then where it ends."""
+        joined = self.join(base, path)
+        if len(joined) > _MAX_LENGTH or "\0" in joined:
+            raise UnresolvedPathError(f"no file can have the path {show(joined)}")
+        place, *names = Path(joined).parts
+        links = []
+        for name in names:
+            place = os.path.normpath(os.path.join(place, name))
+            if os.path.islink(place):
+                links.append(Path(place))
+                place = os.path.realpath(place)
+        # At a loop of links `realpath` gives up, and returns the rest unresolved.
+        real = os.path.realpath(place)
+        if os.path.realpath(real) != real or (links and real != place):
+            raise UnresolvedPathError(f"the path {show(path)} leads into a loop of links")
+        return [*links, Path(real)]
+
+
+def _expand(path: str) -> str:
+    return path if "\0" in path else os.path.expanduser(path)
+
+
+def _holds(folder: Path, path: Path) -> bool:
+    return _same_file(folder, Path(*path.parts[: len(folder.parts)]))
+
+
+def _same_file(left: Path, right: Path) -> bool:
+    """Also under another name: a hard link, or other letter case where the system ignores it."""
+    try:
+        return left == right or left.samefile(right)
+    except OSError:
+        return False
+
+
+LOCAL_PATHS = LocalPaths()
