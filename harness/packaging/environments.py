@@ -10,9 +10,9 @@ def run(*command, cwd=None):
     return done.stdout
 
 
-def create(folder, python=sys.executable):
+def create(folder):
     """The `bin` folder of an empty environment."""
-    run(python, "-m", "venv", "--without-pip", folder)
+    run(sys.executable, "-m", "venv", "--without-pip", folder)
     return folder / "bin"
 
 

@@ -1,21 +1,27 @@
 """The suites, a gate and the tests nearest to our dependencies, at both ends of what we allow."""
 
-import re
-import tomllib
+import sys
 
-from environments import create, pip, run
+from environments import run
 from support import ROOT
 
 from tracemark._support.conda import ensure_conda
 
 NEWEST_PYTHON = "3.15"
-PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 NEAR_DEPENDENCIES = [
     "cells/test_cell_vm.py",
     "reference/test_repair.py",
     "judge",
     "cli/test_run.py",
 ]
+
+
+def install(folder, python, *options):
+    """The `bin` folder of a new environment with Tracemark. uv can pick the lowest versions."""
+    uv = [sys.executable, "-m", "uv", "-q"]
+    run(*uv, "venv", "--python", python, folder)
+    run(*uv, "pip", "install", "--python", folder, "-e", ROOT, *options)
+    return folder / "bin"
 
 
 def main_job(bin_folder):
@@ -26,25 +32,15 @@ def main_job(bin_folder):
 
 
 def test_the_lowest_versions_work(tmp_path):
-    lowest = [re.sub(r">=([^,]+).*", r"==\1", need) for need in PROJECT["dependencies"]]
-    bin_folder = create(tmp_path)
-    pip(bin_folder, "install", "-e", ROOT, *lowest)
-    main_job(bin_folder)
+    main_job(install(tmp_path, sys.executable, "--resolution", "lowest-direct"))
 
 
 def test_the_newest_python_works(tmp_path):
-    python = ensure_conda(
+    # The build string picks the build with the GIL.
+    prefix = ensure_conda(
         "python", [f"python {NEWEST_PYTHON}.* *_cp{NEWEST_PYTHON.replace('.', '')}"]
     )
-    bin_folder = create(tmp_path, python / "bin" / "python")
-    pip(bin_folder, "install", "-e", ROOT, "-c", ROOT / "constraints.txt")
+    bin_folder = install(tmp_path, prefix / "bin" / "python", "-c", ROOT / "constraints.txt")
     main_job(bin_folder)
-    run(
-        bin_folder / "tracemark",
-        "test",
-        "--backend",
-        "nemoir-python",
-        "--known",
-        "shipped",
-        cwd=tmp_path,
-    )
+    gate = ["--backend", "nemoir-python", "--known", "shipped"]
+    run(bin_folder / "tracemark", "test", "conformance", *gate, cwd=ROOT)
