@@ -16,7 +16,15 @@ from tracemark.backends.registry import open_backend
 from tracemark.errors import InputError
 from tracemark.judge.diff import diff_traces
 from tracemark.protocol.jobs import BackendInfo
-from tracemark.report.known import NO_REASON, CaseKey, KnownFailures, Observed, load_known
+from tracemark.report.known import (
+    NO_REASON,
+    CaseKey,
+    Cause,
+    KnownFailures,
+    Observed,
+    load_known,
+    update_known,
+)
 from tracemark.report.results import MAX_STORED_EVENTS, BackendRecord, CaseRecord, Results, Shard
 from tracemark.runner import Result, run_case
 from tracemark.suite.case import Case
@@ -33,6 +41,8 @@ class GateOptions:
     update_known: bool = False
     report: Path | None = None
     shard: str | None = None
+    # `NAME` or `NAME: TEXT`, for the failures that an update finds without a cause.
+    cause: str | None = None
 
 
 class Gate:
@@ -45,6 +55,9 @@ class Gate:
         self.selection = ""
         self.infos = {name: BackendRecord(backend=name) for name in self.backends}
         self._known = load_known(options.known, list(self.backends), updating=options.update_known)
+        if options.cause and not options.update_known:
+            raise InputError("--cause needs --update-known, whose new entries it is for")
+        self._cause = Cause.parse(options.cause, self._known.values()) if options.cause else None
         self._resolve = cache(Path.resolve)
 
     def select(self, ids: Iterable[str]) -> set[str]:
@@ -89,7 +102,7 @@ class Gate:
         elif self.options.update_known:
             return
         elif entry is None:
-            if record.declined and not known.may_decline(_key(record)):
+            if record.declined and _key(record) not in known.declined:
                 record.verdict = "fail"
                 record.detail = _about(
                     record,
@@ -123,7 +136,8 @@ class Gate:
     ) -> Results:
         """Update the known failures and write the report, as far as asked to."""
         problems = list(problems)
-        for backend in self._known if complete else ():
+        # A file is updated after the one that it extends, so that it holds only the differences.
+        for backend in sorted(self._known, key=lambda b: self._known[b].depth) if complete else ():
             problems += self._settle_known(backend, [r for r in records if r.backend == backend])
         covered = {name for record in records for name in record.covers}
         clauses = packaged_clauses() if covered and self.options.report else {}
@@ -154,7 +168,11 @@ class Gate:
                 )
         elif info.name:
             declined = [_key(record) for record in records if record.declined]
-            known.update(Observed(backend, info.version, info.features, fails, declined))
+            run = Observed(backend, info.version, info.features, fails, declined)
+            entries = update_known(known.path, run, self._cause).entries
+            for record in records:
+                if record.verdict == "known":
+                    record.reason = entries[_key(record)].reason
         else:
             yield f"{backend} never started, so {known.path} stays as it is"
 

@@ -7,7 +7,7 @@ from support import command, suite_text
 
 from tracemark._support.settings import load_settings
 from tracemark.errors import InputError
-from tracemark.report.known import KnownFailures, Observed
+from tracemark.report.known import Observed, update_known
 
 
 @pytest.fixture
@@ -53,7 +53,7 @@ def test_a_known_failure_is_green_from_any_folder(project, known):
         ({"good": 2, "bad": 2}, {"good": "fail", "bad": "known"}, "expected 2"),
         ({"good": 1, "bad": 1}, {"good": "pass", "bad": "unexpected-pass"}, "it passes"),
         ({"good": 1, "bad": 3}, {"good": "pass", "bad": "fail"}, "knows another failure"),
-        ({"good": 1}, {"good": "pass"}, "k.yaml:4: the known failure 'bad' matches no case"),
+        ({"good": 1}, {"good": "pass"}, "k.yaml:5: the known failure 'bad' matches no case"),
     ],
     ids=["a new failure", "now passes", "fails in another way", "matches no case"],
 )
@@ -160,9 +160,8 @@ def test_updating_keeps_comments_with_their_entries(project, known, encoding):
 
 
 def test_updating_keeps_what_was_written_while_the_run_went_on(known):
-    early = KnownFailures(known)
     known.write_text(known.read_text().replace("Off by one.", "Found it."))
-    early.update(Observed("reference", "1", [], {}, []))
+    update_known(known, Observed("reference", "1", [], {}, []))
     assert "Found it." in known.read_text()
 
 

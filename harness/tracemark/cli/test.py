@@ -29,6 +29,13 @@ def run_suites(
     update_known: Annotated[
         bool, typer.Option("--update-known", help="Rewrite the known failures from this run.")
     ] = False,
+    cause: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME[: TEXT]",
+            help="With --update-known: the cause of the failures that have none yet.",
+        ),
+    ] = None,
     report: Report = None,
     keyword: Annotated[
         str, typer.Option("-k", metavar="TEXT", help="Only cases with this in their id or clauses.")
@@ -59,7 +66,7 @@ def run_suites(
         packages=packages or (),
         backends=backend or (),
     )
-    gate = Gate(GateOptions(backend or (), settings, known, update_known, report, shard))
+    gate = Gate(GateOptions(backend or (), settings, known, update_known, report, shard, cause))
     records, interrupted, reached = [], False, SuiteCoverage()
     try:
         cases = _choose_cases(gate, paths, keyword)

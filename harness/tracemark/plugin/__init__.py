@@ -9,6 +9,7 @@ import pytest
 _SUFFIXES = (".suite.yaml", ".suite.yml")
 _OPTIONS = {
     "known": ("FILE", "Known failures: a file, a folder with one for each backend, or `shipped`."),
+    "cause": ("NAME[: TEXT]", "In an update, the cause of the failures that have none yet."),
     "report": ("DIR", "Write results.json and the other reports into this folder."),
     "shard": ("K/N", "Run only the Kth of N parts of the cases."),
     "cell-vm": ("PATH", "Run cells on this wasm."),

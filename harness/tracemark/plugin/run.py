@@ -41,6 +41,7 @@ class GateRun:
                 option.tracemark_update_known,
                 report,
                 option.tracemark_shard,
+                option.tracemark_cause,
             )
         )
         self._records: list[CaseRecord] = []

@@ -1,0 +1,42 @@
+# The causes that the Python and the web backends share.
+version: 2
+causes:
+  exec-arguments-unchecked: Exec arguments are not type-checked, so a `json` value passes a deny on a
+    string and reaches the tool. `DeterministicStageExecutor` should check them against the catalog before
+    the policies run.
+  exec-literal-not-compiled: No JSON literal but a string compiles as an exec argument. The frontend resolves
+    it as a workflow input with an empty name.
+  overflow-passes-deny: Arithmetic that overflows to NaN makes a deny false, and the call runs. The evaluator's
+    `binop` should raise on a result that is not finite, as it does on division by zero.
+  bound-variable-takes-input-type: A valid policy is refused when a bound variable shares its name with
+    an input of another type. The type check takes the input's type, though the name lowers to the bound
+    variable.
+  panic-before-non-ascii: The compiler panics on a syntax error that stands just before a character beyond
+    ASCII. It seems to slice the source a fixed number of bytes past the error.
+  integer-clamped: An integer literal above 2^63 is clamped to 9223372036854775807, with no diagnostic.
+    The frontend casts whole numbers to a 64-bit integer; with `includeIr`, `generate` then throws.
+  anything-but-false-approves: Any result of `user.confirm` but `false` approves, null and "no" included.
+    The `before` loop in `runtime.py` and `runtime.ts` tests for `false`; it should require `true`.
+  requirement-skips-its-policies: A call made for a `before` policy skips its own `before` policies, so
+    it runs unconfirmed. The runtime makes it with `allow_before` off; only the policies already running
+    need skipping.
+  token-limit-ignored: A reply that ended at the token limit is accepted. `ModelResponse` has no finish
+    reason, so the stage cannot know.
+  non-finite-number-accepted: '`1e999`, and on Python `NaN`, is accepted as a `number` output. The check
+    of a model''s output tests the type and not finiteness, which it does test for `json`.'
+  unknown-stage-name-ignored: A routed adapter, or on the web a validator, under a name that is no model
+    stage is ignored in silence. Both are looked up by stage id, and their keys are never compared with
+    the manifest.
+  null-prefix-parse-error: An exec argument such as `nullable` is a parse error. `exec_value` tries `json_value`
+    before `ident`, and `null` matches with no word boundary.
+  large-integer-throws: An integer above 2^53 gets no diagnostic. With `includeIr`, `generate` throws
+    while it serializes the IR.
+  split-transitions-refused: Transitions with another item between them are refused as a duplicate key.
+    The grammar allows several transition blocks, and section 2 does not list them among the keys that
+    stand once.
+  exit-transitions-dropped: Transitions and branches on an exit stage are dropped in lowering, with no
+    diagnostic. The run then ends where the source says to go on.
+  inputs-unchecked: Inputs are not type-checked, so a deny or a guard is evaluated on a value of the wrong
+    type. `WorkflowRuntime.run` should check them against the manifest.
+  only-string-arrays-run: '`string[]` is the only array type that runs, though the compiler accepts every
+    base type. The output schema, the output checks and Python''s tool choice have no branch for the others.'
