@@ -54,7 +54,7 @@ def test_variables_are_data(vm, value):
         ([None, float("nan")], "not finite"),
         ("\ud800", "lone surrogate"),
         (b"raw", "a bytes is not JSON data"),
-        (10**400, "bad number"),
+        (10**400, "is past 2\\^53"),
         (["x" * 2**20] * 70, "memory limit exceeded"),
     ],
     ids=["nan", "surrogate", "bytes", "huge integer", "70 MiB"],

@@ -20,6 +20,11 @@ TICK_SECONDS = 0.05
 _MAX_WASM_BYTES = 64 * 2**20
 _DIGEST_BYTES = hashlib.sha256().digest_size
 _lock = threading.Lock()
+if hasattr(os, "register_at_fork"):
+    # A child must not inherit the lock from a thread that it does not have.
+    os.register_at_fork(
+        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
+    )
 
 
 def load_module(path: Path | None, timed: bool) -> tuple[wasmtime.Engine, wasmtime.Module]:
@@ -49,6 +54,8 @@ def _engine(timed: bool) -> wasmtime.Engine:
     config = wasmtime.Config()
     config.epoch_interruption = timed
     config.memory_may_move = False
+    # A forked child would wait for ever on the compiler's thread pool, whose threads it lacks.
+    config.parallel_compilation = False
     return wasmtime.Engine(config)
 
 

@@ -7,6 +7,7 @@ import decimal
 import enum
 import functools
 import json
+import re
 import uuid
 from collections import deque
 from collections.abc import KeysView, Mapping, Sequence, ValuesView
@@ -15,9 +16,10 @@ from pathlib import PurePath
 
 import orjson
 
-from tracemark._support.values import NotJsonError
+from tracemark._support.values import MAX_EXACT_INTEGER, NotJsonError
 
 _ADDRESS_MODULES = ("ipaddress", "pydantic.networks")
+_SIXTEEN_DIGITS = re.compile(r"[0-9]{16}")
 _LEAVE_TO_US = orjson.OPT_PASSTHROUGH_DATACLASS | orjson.OPT_PASSTHROUGH_DATETIME
 
 
@@ -25,17 +27,21 @@ class Encoded(bytes):
     """JSON that `encode` has made, and passes on as it is."""
 
 
-def encode(value: object) -> bytes:
-    """`value` as JSON. Models and dataclasses become objects without their `_private` fields."""
+def encode(value: object, *, big_integers: bool = False) -> bytes:
+    """`value` as JSON. Models and dataclasses become objects without their `_private` fields.
+
+    Raises `NotJsonError` for what has no JSON form, and for an integer past 2^53, which a cell
+    would round. JSON that is not meant for a cell can keep those with `big_integers`.
+    """
     if type(value) is Encoded:
         return value
     try:
         with contextlib.suppress(TypeError):  # A key such as a date.
-            data = _dumps(value)
+            data = _dumps(value, big_integers)
             # A model's dump keeps the private fields of the dataclasses in it.
             if b'"_' not in data or orjson.loads(data) == value:
                 return data
-        return _dumps(_spelled_out(value))
+        return _dumps(_spelled_out(value), big_integers)
     except UnicodeEncodeError:
         raise NotJsonError("a string holds a lone surrogate") from None
     except RecursionError:
@@ -45,15 +51,28 @@ def encode(value: object) -> bytes:
         raise NotJsonError(cause) from None
 
 
-def _dumps(value: object) -> bytes:
+def _dumps(value: object, big_integers: bool) -> bytes:
     try:
-        quick = orjson.dumps(value, default=_plainer, option=_LEAVE_TO_US)
+        quick = orjson.dumps(
+            value, default=_plainer, option=_LEAVE_TO_US | orjson.OPT_STRICT_INTEGER
+        )
         # orjson writes NaN and infinities as null, so a text with a null must prove itself.
         if b"null" not in quick or orjson.loads(quick) == value:
             return quick
     except TypeError:
         pass  # The standard encoder takes more (huge integers, number keys) or says why not.
-    return _STANDARD.encode(value).encode()
+    text = _STANDARD.encode(value)
+    if not big_integers and _SIXTEEN_DIGITS.search(text):
+        json.loads(text, parse_int=_refuse_if_big)
+    return text.encode()
+
+
+def _refuse_if_big(digits: str) -> None:
+    if abs(int(digits)) > MAX_EXACT_INTEGER:
+        shown = digits if len(digits) <= 40 else f"{digits[:40]}…"
+        raise NotJsonError(
+            f"the integer {shown} is past 2^53, so a cell cannot hold it exactly; use a string"
+        )
 
 
 def _spelled_out(value: object, origin: object = None) -> object:
@@ -104,6 +123,8 @@ def _plainer(value: object) -> object:
             return str(value)
         case _ if kind.__module__ in _ADDRESS_MODULES:
             return str(value)
+        case decimal.Decimal() if _is_big_integer(value):
+            return int(value)
         case decimal.Decimal() | float():
             return float(value)
         case Mapping():
@@ -117,6 +138,12 @@ def _plainer(value: object) -> object:
     raise NotJsonError(f"a {type(value).__name__} is not JSON data")
 
 
+def _is_big_integer(number: decimal.Decimal) -> bool:
+    # No double has more than 309 digits, and spelling out a longer integer may take very long.
+    whole = number.is_finite() and number == number.to_integral()
+    return whole and number.copy_abs() > MAX_EXACT_INTEGER and number.adjusted() < 309
+
+
 @functools.lru_cache(maxsize=256)
 def _public_fields(kind: type) -> list[str] | None:
     if not dataclasses.is_dataclass(kind):
@@ -126,7 +153,8 @@ def _public_fields(kind: type) -> list[str] | None:
 
 def _in_order(items: set[object] | frozenset[object]) -> list[object]:
     """A set's own order changes from one process to the next."""
-    return sorted(items, key=lambda x: (0, x) if isinstance(x, int | float) else (1, encode(x)))
+    as_json = functools.partial(encode, big_integers=True)
+    return sorted(items, key=lambda x: (0, x) if isinstance(x, int | float) else (1, as_json(x)))
 
 
 _STANDARD = json.JSONEncoder(
