@@ -20,20 +20,25 @@ BACKENDS = {
     "reference-session": "tracemark.backends.session.backend:open_reference_backend",
 }
 ENTRY_POINTS = "tracemark.backends"
-_COMMAND = "cmd:"
+_COMMAND, _APP = "cmd:", "app:"
 
 
 def open_backend(name: str, settings: Settings | None = None) -> Backend:
-    """The backend `name`, not yet started: one of ours, `cmd:COMMAND`, or an installed package's.
+    """The backend `name`, not yet started: one of ours, `cmd:COMMAND` or `app:MODULE:FUNCTION`.
 
-    A package adds one under the entry point group `tracemark.backends`, as a callable that takes
-    the `Settings`. Raises `InputError` if there is no such backend, or if it cannot be loaded.
+    An installed package adds one under the entry point group `tracemark.backends`, as a callable
+    that takes the `Settings`. Raises `InputError` if there is no such backend, or if it cannot be
+    loaded.
     """
     settings = settings or Settings()
     if name.startswith(_COMMAND):
         from tracemark.backends.process import process_backend
 
         return process_backend(_words(name), timeout=settings.timeout)
+    if name.startswith(_APP):
+        from tracemark.backends.app import AppBackend
+
+        return AppBackend(name.removeprefix(_APP), timeout=settings.timeout)
     opener = resolve_name(BACKENDS[name]) if name in BACKENDS else _installed(name)
     backend: Backend = opener(settings)
     return backend
@@ -45,7 +50,7 @@ def _installed(name: str) -> Callable[[Settings], Backend]:
 
     offered = entry_points(group=ENTRY_POINTS)
     if name not in offered.names:
-        hint = did_you_mean(name, [*BACKENDS, *offered.names, "cmd:COMMAND"])
+        hint = did_you_mean(name, [*BACKENDS, *offered.names, "cmd:COMMAND", "app:MODULE:FUNCTION"])
         raise InputError(f"unknown backend {name!r}", hint=hint)
     try:
         opener: Callable[[Settings], Backend] = offered[name].load()

@@ -51,6 +51,9 @@ class RemoteHarness:
     def validate(self, stage: str, output: Json) -> str | None:
         return self._ask("validate", stage=stage, output=output).reject
 
+    def approve(self, tool: str, args: Json) -> bool:
+        return self._ask("approve", tool=tool, args=args).approved
+
     def _ask(self, kind: str, /, **fields: object) -> AnswerMessage:
         self.tell(kind, **fields)
         self._writer.flush()

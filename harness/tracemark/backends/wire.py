@@ -2,9 +2,12 @@
 
 import json
 import math
+import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Protocol
 
 from pydantic import ValidationError
@@ -12,13 +15,14 @@ from pydantic import ValidationError
 from tracemark._support.values import MAX_EXACT_INTEGER, Json, JsonObject, show
 from tracemark.backends.base import BackendFault, Unsupported
 from tracemark.errors import did_you_mean
+from tracemark.kinds.loop.script import LoopPlayer
 from tracemark.protocol import messages
 from tracemark.protocol.events import Event, event_fields
 from tracemark.protocol.exchange import ActionProtocol, Failure, Generation, ToolCall, ToolSpec
 from tracemark.protocol.features import feature_fault
 from tracemark.protocol.jobs import Answer, BackendInfo, Job, Mode, Outcome
 from tracemark.protocol.trace import depth_fault
-from tracemark.suite.script import EndlessRunError, ScriptPlayer
+from tracemark.suite.script import EndlessRunError, ScriptPlayer, SeenCall
 
 DEFAULT_TIMEOUT = 10.0
 MAX_EVENTS = 1_000_000
@@ -122,9 +126,40 @@ class WireBackend:
     def _converse(
         self, channel: Channel, info: BackendInfo, job: Job, script: ScriptPlayer
     ) -> messages.Done:
-        deadline, budget = time.monotonic() + self._timeout, MAX_BYTES_PER_RUN
-        order = {"type": "run", "run": self._runs, "kind": job.kind, "job": job.body}
-        channel.send(encode(order | ({"mode": job.mode} if job.mode else {})), deadline)
+        deadline, run, sending = time.monotonic() + self._timeout, self._runs, threading.Lock()
+
+        def send(message: Mapping[str, object]) -> None:
+            # A cancellation comes from the provider's thread.
+            with sending:
+                channel.send(encode(message), deadline)
+
+        on_provider = job.kind == "loop" or (job.kind == "workflow" and "provider" in info.features)
+        cancel = partial(send, {"type": "cancel", "run": run})
+        with self._play(job, script, cancel) if on_provider else nullcontext("") as url:
+            order = {"type": "run", "run": run, "kind": job.kind, "job": job.body}
+            send(order | {k: v for k, v in (("mode", job.mode), ("provider_url", url)) if v})
+            return self._answer_until_done(channel, info, script, send, deadline)
+
+    @contextmanager
+    def _play(self, job: Job, script: ScriptPlayer, cancel: Callable[[], object]) -> Iterator[str]:
+        """Play the script on the provider, under the base URL that this gives."""
+        # Most backends never need the server.
+        from tracemark.backends.provider_link import play_job
+        from tracemark.provider import shared_provider
+
+        with play_job(shared_provider(), job, script, cancel) as endpoint:
+            yield endpoint.url
+
+    def _answer_until_done(
+        self,
+        channel: Channel,
+        info: BackendInfo,
+        script: ScriptPlayer,
+        send: Callable[[Mapping[str, object]], None],
+        deadline: float,
+    ) -> messages.Done:
+        budget = MAX_BYTES_PER_RUN
+        real_calls: dict[int, int] = {}
         while True:
             line = channel.receive(deadline)
             budget -= len(line)
@@ -137,18 +172,43 @@ class WireBackend:
                 return message
             if isinstance(message, messages.EventMessage):
                 script.emit(message.event)
-                continue
-            answer = _answer(message, script, info)
-            channel.send(encode({"type": "answer", **answer}), deadline)
+            elif isinstance(message, messages.RealCall | messages.RealResult):
+                _record(message, script, real_calls)
+            else:
+                send({"type": "answer", **_answer(message, script, info)})
+
+
+def _record(
+    message: messages.RealCall | messages.RealResult, script: ScriptPlayer, places: dict[int, int]
+) -> None:
+    """Put a call of the backend's own tool among the mocks' calls. `places` has the open ones."""
+    if isinstance(message, messages.RealCall):
+        places[message.id] = len(script.calls)
+        unfinished = Failure("the call did not end")
+        script.calls.append(SeenCall(message.tool, message.args, unfinished, len(script.events)))
+        if script.cancelled_by:
+            script.fault(("cancel",), f"tool {message.tool} started after the cancellation")
+    elif (place := places.pop(message.id, None)) is None:
+        raise BackendFault("protocol-error", f"it sent a result for no real call {message.id}")
+    else:
+        result = message.value if message.error is None else Failure(message.error)
+        script.calls[place] = script.calls[place]._replace(result=result)
 
 
 def _answer(
-    message: messages.ModelMessage | messages.ToolMessage | messages.ValidateMessage,
+    message: messages.ModelMessage
+    | messages.ToolMessage
+    | messages.ValidateMessage
+    | messages.ApproveMessage,
     script: ScriptPlayer,
     info: BackendInfo,
 ) -> JsonObject:
     if isinstance(message, messages.ValidateMessage):
         return {"reject": script.validate(message.stage, message.output)}
+    if isinstance(message, messages.ApproveMessage):
+        if not isinstance(script, LoopPlayer):
+            raise BackendFault("protocol-error", "it sent `approve` in a job that is no loop")
+        return {"approved": script.approve(message.tool, message.args)}
     if isinstance(message, messages.ToolMessage):
         result = script.tool(message.tool, message.args)
         fields: JsonObject = (

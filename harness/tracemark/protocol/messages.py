@@ -85,6 +85,32 @@ class ValidateMessage(_OfRun):
     output: Json
 
 
+class ApproveMessage(_OfRun):
+    """Asks the person whether a loop may make this one call."""
+
+    type: Literal["approve"]
+    tool: str
+    args: Json
+
+
+class RealCall(_OfRun):
+    """The backend is calling a tool of its own. It gets no answer."""
+
+    type: Literal["real_call"]
+    id: int = Field(description="Tells the run's real calls apart.")
+    tool: str
+    args: Json
+
+
+class RealResult(_OfRun):
+    """What the real call `id` returned or raised. It gets no answer."""
+
+    type: Literal["real_result"]
+    id: int
+    value: Json = None
+    error: str | None = None
+
+
 class Done(_OfRun):
     """The run's last message."""
 
@@ -98,7 +124,15 @@ class Done(_OfRun):
 
 
 FromBackend: TypeAlias = Annotated[
-    Hello | EventMessage | ModelMessage | ToolMessage | ValidateMessage | Done,
+    Hello
+    | EventMessage
+    | ModelMessage
+    | ToolMessage
+    | ValidateMessage
+    | ApproveMessage
+    | RealCall
+    | RealResult
+    | Done,
     Field(discriminator="type"),
 ]
 FROM_BACKEND: TypeAdapter[FromBackend] = TypeAdapter(FromBackend)
@@ -111,6 +145,13 @@ class Run(_OfRun):
     kind: str
     job: JobBody
     mode: str = Field("", description="Only for a backend that declares modes.")
+    provider_url: str = Field("", description="For a loop, or with the feature `provider`.")
+
+
+class CancelMessage(_OfRun):
+    """Cancel the run, which waits for the provider. One for a run that has ended means nothing."""
+
+    type: Literal["cancel"]
 
 
 class AnswerCall(_Message):
@@ -139,6 +180,7 @@ class AnswerMessage(_Message):
     stream: list[AnswerPiece] = []
     value: Json = Field(None, description="A tool's result.")
     reject: str | None = Field(None, description="A validator's objection.")
+    approved: bool = Field(False, description="The person's answer to `approve`.")
     error: str | None = None
     malformed: bool = Field(False, description="Raise `error` as an unreadable reply.")
     cancel: CancelBy | None = None
@@ -146,6 +188,6 @@ class AnswerMessage(_Message):
 
 def protocol_schema() -> JsonObject:
     """The JSON Schema of one line, in either direction."""
-    schema = TypeAdapter(FromBackend | Run | AnswerMessage).json_schema()
+    schema = TypeAdapter(FromBackend | Run | CancelMessage | AnswerMessage).json_schema()
     dialect = "https://json-schema.org/draft/2020-12/schema"
     return {"$schema": dialect, "title": "A line of the Tracemark backend protocol", **schema}

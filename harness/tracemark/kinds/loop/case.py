@@ -1,7 +1,6 @@
 """A case that runs an agent loop."""
 
 from collections.abc import Iterator
-from keyword import iskeyword
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -21,10 +20,7 @@ from tracemark.suite.replies import ScriptedReply
 
 
 def _typed_fields(fields: dict[str, str]) -> dict[str, str]:
-    for name, kind in fields.items():
-        # Loops are given typed functions and classes.
-        if not name.isidentifier() or iskeyword(name) or name.startswith("_"):
-            raise ValueError(f"{name!r} cannot name a parameter or a field")
+    for kind in fields.values():
         if not is_type(kind.removesuffix("?")):
             raise ValueError(f"unknown type {kind!r}; {did_you_mean(kind, BASE_TYPES)}")
     return fields

@@ -7,15 +7,17 @@ from typing import cast
 
 from tracemark._support.settings import Settings
 from tracemark._support.values import Json, JsonObject
-from tracemark.errors import MaxStepsExceededError, PolicyDeniedError, ToolInvocationError
+from tracemark.errors import MaxStepsExceededError, PolicyDeniedError
 from tracemark.kinds.workflow.runner import _drive
-from tracemark.protocol.exchange import Failure, ToolSpec
+from tracemark.protocol.events import Event
+from tracemark.protocol.exchange import ToolSpec
 from tracemark.protocol.job_bodies import LoopJob, LoopTool
 from tracemark.protocol.jobs import Harness, Job, JobRunner, LoopHarness, Outcome
 from tracemark.reference.model_loop import run_model_loop
 from tracemark.reference.options import RunOptions
-from tracemark.reference.requests import AskModel, CallTool, Steps
+from tracemark.reference.requests import AskModel, Steps
 from tracemark.reference.shapes import Shape
+from tracemark.reference.tool_call import call_tool
 from tracemark.reference.tools import BoundTool
 
 
@@ -39,21 +41,22 @@ def _run(job: Job[LoopJob], harness: Harness) -> Outcome:
     body, approve = job.body, cast(LoopHarness, harness).approve
     gated = {tool["name"] for tool in body["tools"] if tool["needs_approval"]}
 
-    def call_tool(tool: BoundTool, given: JsonObject) -> Steps[Json]:
+    def call_if_approved(tool: BoundTool, given: JsonObject) -> Steps[Json]:
         args = {k: v for k, v in given.items() if v is not None or k in tool.params.required}
         if tool.name in gated and not approve(tool.name, args):
             raise PolicyDeniedError("the user refused it")
-        result: Json | Failure = yield CallTool("", tool.name, args)
-        if isinstance(result, Failure):
-            raise ToolInvocationError(f"{tool.name} failed: {result.message}")
-        return result
+        return call_tool("", tool, args, _drop)
 
     fields, limit = body["output_fields"], body["max_steps"]
     offered = {tool["name"]: _bind(tool) for tool in body["tools"]}
     task = _UserMessage(body["prompt"], offered, Shape(fields) if fields else None)
     options = RunOptions(max_tool_rounds=None) if limit else RunOptions()
-    steps = run_model_loop(task, {}, options, call_tool, lambda event: None)
+    steps = run_model_loop(task, {}, options, call_if_approved, _drop)
     return _drive(_within(limit, steps) if limit else steps, harness, None)
+
+
+def _drop(event: Event) -> None:
+    """Loops report no events."""
 
 
 def _bind(tool: LoopTool) -> BoundTool:
