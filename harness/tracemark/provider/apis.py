@@ -1,5 +1,6 @@
 """The APIs that the provider speaks, and how a path picks one."""
 
+import math
 from collections.abc import Iterator
 from typing import Protocol
 
@@ -7,10 +8,12 @@ import orjson
 
 from tracemark._support.values import JsonObject
 from tracemark.provider import chat, messages, responses
-from tracemark.provider.completion import Completion
-from tracemark.provider.http import MAX_BODY_BYTES
+from tracemark.provider.completion import Completion, dump
+from tracemark.provider.http import MAX_BODY_BYTES, Exchange
 from tracemark.provider.request import History, ProviderRequest
 from tracemark.provider.rules import BadRequestError
+
+JSON = {"Content-Type": "application/json"}
 
 
 class Api(Protocol):
@@ -31,7 +34,7 @@ _BY_PATH: dict[str, Api] = {
 
 
 def route(path: str) -> str:
-    """The path below the API's version. OpenAI's base URLs end in `/v1`; Anthropic's SDK adds it."""
+    """The path below the version, which OpenAI's base URLs hold and Anthropic's SDK adds."""
     while path.startswith(("/v1/", "//")):
         path = path.removeprefix("/v1") if path[1] == "v" else path[1:]
     return path
@@ -56,3 +59,20 @@ def read_request(api: Api, data: bytes | bytearray, history: History) -> Provide
     request = api.read(body, history)
     request.size = len(data)
     return request
+
+
+def send_error(
+    exchange: Exchange,
+    api: Api,
+    status: int,
+    message: str,
+    place: str | None = None,
+    retry_after: float | None = None,
+) -> None:
+    """Answer with an HTTP error in the form of `api`."""
+    headers = dict(JSON)
+    if retry_after is not None:
+        # The standard header has whole seconds, and the SDKs take its 0 for no advice.
+        headers["Retry-After"] = str(math.ceil(retry_after))
+        headers["Retry-After-Ms"] = str(max(1, round(retry_after * 1000)))
+    exchange.respond(status, dump(api.error(status, message, place)), headers)

@@ -7,7 +7,7 @@ from tracemark._support.values import Json, JsonObject
 from tracemark.provider import rules
 from tracemark.provider.completion import Completion, dump
 from tracemark.provider.request import History, ProviderRequest, function_call
-from tracemark.provider.rules import BadRequestError, maybe, need, objects
+from tracemark.provider.rules import BadRequestError, maybe, need, objects, refuse
 
 _ROLES = ("system", "developer", "user", "assistant", "tool", "function")
 _CODES = {401: "invalid_api_key", 429: "rate_limit_exceeded"}
@@ -23,7 +23,7 @@ def read(body: JsonObject, history: History) -> ProviderRequest:
     ]
     request = ProviderRequest("chat", body, _messages(body), tools)
     if body.get("stream_options") is not None and not request.streamed:
-        raise BadRequestError("an option needs another", "stream_options", "stream must be true")
+        refuse(BadRequestError("an option needs another", "stream_options", "stream must be true"))
     choice, name = body.get("tool_choice"), None
     if isinstance(choice, dict) and choice.get("type") == "function":
         name = need(need(choice, "function", dict, "tool_choice"), "name", str, "tool_choice")
@@ -45,23 +45,23 @@ def _messages(body: JsonObject) -> list[JsonObject]:
         if role == "tool":
             call_id = message["tool_call_id"] = need(given, "tool_call_id", str, place)
             if call_id not in called:
-                raise rules.no_call(place, call_id)
+                refuse(rules.no_call(place, call_id))
             waiting.discard(call_id)
-        elif waiting:
-            break
-        elif role == "assistant" and given.get("tool_calls") is not None:
-            calls = message["tool_calls"] = list(_calls(given, place))
+        else:
+            if waiting:
+                refuse(rules.no_result(caller, waiting))
+            calls = []
+            if role == "assistant" and given.get("tool_calls") is not None:
+                calls = message["tool_calls"] = list(_calls(given, place))
             caller, called = place, {str(call["id"]) for call in calls}
             waiting = set(called)
-        else:
-            called = set()
         if given.get("content") is None and (role == "function" or _says_more(role, given)):
             message["content"] = maybe(given, "refusal", str, place) or ""
         else:
             message["content"] = rules.text_of(given, "content", place)
         messages.append(message)
     if waiting:
-        raise rules.no_result(caller, waiting)
+        refuse(rules.no_result(caller, waiting))
     return messages
 
 

@@ -8,7 +8,7 @@ from tracemark._support.values import Json, JsonObject, show
 from tracemark.provider import rules
 from tracemark.provider.completion import Call, Completion, dump
 from tracemark.provider.request import History, OfferedTool, ProviderRequest, function_call
-from tracemark.provider.rules import BadRequestError, maybe, need, objects
+from tracemark.provider.rules import BadRequestError, maybe, need, objects, refuse
 
 _MAX_NAME = 128
 _CALL_ID = re.compile(r"[a-zA-Z0-9_-]+")
@@ -51,7 +51,7 @@ def _tools(body: JsonObject) -> list[OfferedTool]:
             continue
         name = rules.name_of(tool, place, _MAX_NAME)
         if name in tools:
-            raise BadRequestError("two tools have one name", f"{place}.name", show(name))
+            refuse(BadRequestError("two tools have one name", f"{place}.name", show(name)))
         schema = need(tool, "input_schema", dict, place)
         need(schema, "type", str, f"{place}.input_schema")
         rules.check_schema(schema, f"{place}.input_schema")
@@ -71,8 +71,8 @@ def _messages(body: JsonObject, history: History) -> Iterator[JsonObject]:
         text = rules.text_of(message, "content", place)
         if role == "assistant" and previous != role:
             if waiting:
-                break
-            called = set()
+                refuse(rules.no_result(caller, waiting))
+            called, waiting = set(), set()
         previous = role
         blocks = _blocks(message, place, may_be_empty=role == "assistant" and message is given[-1])
         calls, said = [], False
@@ -87,13 +87,13 @@ def _messages(body: JsonObject, history: History) -> Iterator[JsonObject]:
             elif block["type"] == "tool_result":
                 call_id = need(block, "tool_use_id", str, where)
                 if call_id not in called:
-                    raise rules.no_call(where, call_id)
+                    refuse(rules.no_call(where, call_id))
                 waiting.discard(call_id)
                 result = rules.text_of(block, "content", where) if block.get("content") else ""
                 yield {"role": "tool", "tool_call_id": call_id, "content": result}
             elif role == "user" and waiting:
                 # Results come first in their turn.
-                raise rules.no_result(caller, waiting)
+                refuse(rules.no_result(caller, waiting))
             else:
                 said = True
         if calls:
@@ -101,20 +101,20 @@ def _messages(body: JsonObject, history: History) -> Iterator[JsonObject]:
         elif said:
             yield {"role": role, "content": text}
     if waiting:
-        raise rules.no_result(caller, waiting)
+        refuse(rules.no_result(caller, waiting))
 
 
 def _blocks(message: JsonObject, place: str, may_be_empty: bool) -> list[tuple[str, JsonObject]]:
     content, place = message["content"], f"{place}.content"
     if not content:
-        if may_be_empty or message["role"] == "system":
-            return []
-        raise BadRequestError("a message is empty", place, "only a last assistant message may be")
+        if not may_be_empty and message["role"] != "system":
+            refuse(BadRequestError("a message is empty", place, "only a last assistant's may be"))
+        return []
     parts = content if isinstance(content, list) else [{"type": "text", "text": content}]
     blocks = list(objects(parts, place))
     for where, block in blocks:
         if block["type"] == "text" and not block["text"]:
-            raise BadRequestError("a text block is empty", where, "leave the block out")
+            refuse(BadRequestError("a text block is empty", where, "leave the block out"))
     return blocks
 
 
@@ -124,9 +124,9 @@ def _call_id(block: JsonObject, place: str, seen: set[str], history: History) ->
     issued = history.call_ids[call_id]
     if not issued and not _CALL_ID.fullmatch(call_id):
         detail = f"{show(call_id)} is not letters, digits, underscores and dashes"
-        raise BadRequestError("a call's id is illegal", f"{place}.id", detail)
+        refuse(BadRequestError("a call's id is illegal", f"{place}.id", detail))
     if call_id in seen and issued < 2:
-        raise BadRequestError("two calls have one id", f"{place}.id", show(call_id))
+        refuse(BadRequestError("two calls have one id", f"{place}.id", show(call_id)))
     seen.add(call_id)
     return call_id
 

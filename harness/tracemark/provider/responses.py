@@ -7,10 +7,11 @@ from tracemark._support.values import Json, JsonObject, show
 from tracemark.provider import chat, rules
 from tracemark.provider.completion import Completion, dump
 from tracemark.provider.request import History, ProviderRequest, function_call
-from tracemark.provider.rules import BadRequestError, maybe, need, objects
+from tracemark.provider.rules import BadRequestError, maybe, need, objects, refuse
 
 _ROLES = ("system", "developer", "user", "assistant")
 _INCOMPLETE = {"length": "max_output_tokens", "content_filter": "content_filter"}
+_UNKNOWN = "a stored id is unknown"
 _Event = tuple[str, JsonObject]
 
 error = chat.error
@@ -41,8 +42,9 @@ def _conversation(body: JsonObject, history: History) -> Iterator[tuple[str, Jso
     """The stored items that the request continues, and then its own, each after its place."""
     if previous := maybe(body, "previous_response_id", str):
         if previous not in history.conversations:
-            raise BadRequestError("a stored id is unknown", "previous_response_id", show(previous))
-        yield from (("previous_response_id", item) for item in history.conversations[previous])
+            refuse(BadRequestError(_UNKNOWN, "previous_response_id", show(previous)))
+        for item in history.conversations.get(previous, ()):
+            yield "previous_response_id", item
     if isinstance(text := body.get("input"), str):
         yield "input", {"role": "user", "content": text}
         return
@@ -50,7 +52,8 @@ def _conversation(body: JsonObject, history: History) -> Iterator[tuple[str, Jso
     for place, item in objects(given, "input"):
         if item.get("type") == "item_reference" or item.keys() == {"id"}:
             if (name := need(item, "id", str, place)) not in history.items:
-                raise BadRequestError("a stored id is unknown", f"{place}.id", show(name), 404)
+                refuse(BadRequestError(_UNKNOWN, f"{place}.id", show(name), 404))
+                continue
             item = history.items[name]
         yield place, item
 
@@ -80,12 +83,12 @@ def _messages(body: JsonObject, history: History) -> list[JsonObject]:
             if call_id not in called and not (
                 body.get("conversation") and history.call_ids[call_id]
             ):
-                raise rules.no_call(place, call_id)
+                refuse(rules.no_call(place, call_id))
             waiting.pop(call_id, None)
             result = rules.text_of(item, "output", place)
             messages.append({"role": "tool", "tool_call_id": call_id, "content": result})
     if waiting:
-        raise rules.no_result(next(iter(waiting.values())), waiting)
+        refuse(rules.no_result(next(iter(waiting.values())), waiting))
     return messages
 
 
@@ -220,7 +223,6 @@ def _response(completion: Completion) -> JsonObject:
 
 
 def _finished(completion: Completion, items: list[JsonObject], history: History) -> JsonObject:
-    """The whole response, which is stored unless the request says not to."""
     asked, said, reason = completion.input_tokens, completion.output_tokens, _incomplete(completion)
     response = _response(completion) | {
         "status": "incomplete" if reason else "completed",
@@ -234,9 +236,18 @@ def _finished(completion: Completion, items: list[JsonObject], history: History)
             "total_tokens": asked + said,
         },
     }
-    body = completion.request.body
-    if body.get("store") is not False:
-        earlier = [item for _, item in _conversation(body, history)]
-        history.conversations[str(response["id"])] = earlier + items
-        history.items.update((str(item["id"]), item) for item in items)
+    store(response, completion.request.body, history)
     return response
+
+
+def store(response: JsonObject, body: JsonObject, history: History) -> None:
+    """Keep the `response` to the request `body` for later requests, unless that says not to."""
+    if body.get("store") is not False:
+        with rules.tolerating():
+            earlier = [item for _, item in _conversation(body, history)]
+        output = response.get("output")
+        items = (
+            [item for item in output if isinstance(item, dict)] if isinstance(output, list) else []
+        )
+        history.conversations[str(response.get("id"))] = earlier + items
+        history.items.update((str(item.get("id")), item) for item in items)

@@ -6,6 +6,8 @@ whatever no rule covers is accepted.
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 from tracemark._support.values import Json, JsonObject, show, type_name
@@ -26,6 +28,27 @@ class BadRequestError(TracemarkError):
     def __init__(self, rule: str, place: str, detail: str, status: int = 400) -> None:
         super().__init__(f"{rule}: {place}: {detail}")
         self.rule, self.place, self.detail, self.status = rule, place, detail, status
+
+
+_TOLERATED = ContextVar[list[BadRequestError] | None]("tolerated", default=None)
+
+
+def refuse(error: BadRequestError) -> None:
+    """Raise `error`, for a request that can still be read, unless such are being tolerated."""
+    if (tolerated := _TOLERATED.get()) is None:
+        raise error
+    tolerated.append(error)
+
+
+@contextmanager
+def tolerating() -> Iterator[list[BadRequestError]]:
+    """Gather broken rules in place of raising them, as a proxy must: its upstream may be laxer."""
+    tolerated: list[BadRequestError] = []
+    token = _TOLERATED.set(tolerated)
+    try:
+        yield tolerated
+    finally:
+        _TOLERATED.reset(token)
 
 
 def need(parent: JsonObject, key: str, kind: type[Value], place: str = "") -> Value:
@@ -58,9 +81,11 @@ def _mistyped(place: str, wanted: str, value: object) -> BadRequestError:
 
 def filled(parent: JsonObject, key: str, place: str = "") -> list[Json]:
     """The array under `key`, which must not be empty."""
-    if items := need(parent, key, list, place):
-        return items
-    raise BadRequestError("an array is empty", f"{place}.{key}".lstrip("."), "it needs an item")
+    if not (items := need(parent, key, list, place)):
+        refuse(
+            BadRequestError("an array is empty", f"{place}.{key}".lstrip("."), "it needs an item")
+        )
+    return items
 
 
 def role_of(message: JsonObject, roles: Collection[str], place: str) -> str:
@@ -68,7 +93,7 @@ def role_of(message: JsonObject, roles: Collection[str], place: str) -> str:
     role = need(message, "role", str, place)
     if role not in roles:
         detail = f"{show(role)} is none of {', '.join(roles)}"
-        raise BadRequestError("a message has an unknown role", f"{place}.role", detail)
+        refuse(BadRequestError("a message has an unknown role", f"{place}.role", detail))
     return role
 
 
@@ -95,7 +120,7 @@ def name_of(parent: JsonObject, place: str, limit: int = _MAX_OPENAI_NAME) -> st
     name = need(parent, "name", str, place)
     if len(name) > limit or not _NAME.fullmatch(name):
         detail = f"{show(name)} is not 1 to {limit} letters, digits, underscores and dashes"
-        raise BadRequestError("a name is illegal", f"{place}.name", detail)
+        refuse(BadRequestError("a name is illegal", f"{place}.name", detail))
     return name
 
 
@@ -116,7 +141,7 @@ def no_result(place: str, call_ids: Iterable[str]) -> BadRequestError:
 def forced_tool(name: str | None, any_tool: bool, tools: Sequence[OfferedTool]) -> str | None:
     """The one tool that `tool_choice` forces: by its `name`, or as `any_tool` among one."""
     if name is not None and all(tool.name != name for tool in tools):
-        raise BadRequestError("the chosen tool is not offered", "tool_choice", show(name))
+        refuse(BadRequestError("the chosen tool is not offered", "tool_choice", show(name)))
     return tools[0].name if any_tool and len(tools) == 1 else name
 
 
@@ -125,7 +150,8 @@ def openai_function(function: JsonObject, place: str) -> OfferedTool:
     name = name_of(function, place)
     schema = maybe(function, "parameters", dict, place) or {}
     if schema:
-        check_schema(schema, f"{place}.parameters", strict=function.get("strict") is True)
+        strict = function.get("strict") is True
+        check_schema(schema, f"{place}.parameters", strict=strict, typed_arrays=True)
     return OfferedTool(name, maybe(function, "description", str, place) or "", schema)
 
 
@@ -134,14 +160,31 @@ def openai_format(form: JsonObject, place: str) -> JsonObject:
     name_of(form, place)
     schema = maybe(form, "schema", dict, place) or {}
     strict = form.get("strict") is True
-    check_schema(schema, f"{place}.schema", strict=strict, any_root=not strict)
+    check_schema(schema, f"{place}.schema", strict=strict, any_root=not strict, typed_arrays=strict)
     return schema
 
 
 def check_schema(
-    schema: JsonObject, place: str, *, strict: bool = False, any_root: bool = False
+    schema: JsonObject,
+    place: str,
+    *,
+    strict: bool = False,
+    any_root: bool = False,
+    typed_arrays: bool = False,
 ) -> None:
-    """Refuse what is no JSON Schema of an object, and with `strict` what OpenAI's mode does."""
+    """Refuse what is no JSON Schema of an object, and with `strict` what OpenAI's mode does.
+
+    With `typed_arrays`, an array must say what its items are.
+    """
+    try:
+        _walk_schema(schema, place, strict, any_root, typed_arrays)
+    except BadRequestError as error:
+        refuse(error)
+
+
+def _walk_schema(
+    schema: JsonObject, place: str, strict: bool, any_root: bool, typed_arrays: bool
+) -> None:
     root = schema.get("type", None if strict and "$ref" not in schema else "object")
     if root != "object" and not any_root:
         raise _bad_schema(place, f'the root must have the type "object", not {show(root)}')
@@ -159,6 +202,8 @@ def check_schema(
                 for kind in value if isinstance(value, list) else (value,):
                     if kind not in _TYPES:
                         raise _bad_schema(place, f"{show(kind)} is no type of JSON Schema")
+                    if kind == "array" and typed_arrays and node.get("items") is None:
+                        raise _bad_schema(place, "an array needs `items`")
             elif isinstance(value, dict):
                 if key in ("properties", "$defs", "definitions"):
                     pending += [(f"{place}.{key}.{name}", part) for name, part in value.items()]

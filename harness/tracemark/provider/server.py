@@ -10,7 +10,8 @@ from tracemark._support.values import Json
 from tracemark.protocol.exchange import Failure
 from tracemark.protocol.jobs import Answer, CancelBy, Harness
 from tracemark.provider import chat
-from tracemark.provider.apis import Api, api_at, read_request, route
+from tracemark.provider.apis import JSON, Api, api_at, read_request, route, send_error
+from tracemark.provider.clients import usual_output_tool
 from tracemark.provider.completion import Completion, complete, dump
 from tracemark.provider.http import Exchange, LoopbackServer
 from tracemark.provider.request import History, ProviderRequest
@@ -19,16 +20,8 @@ from tracemark.suite.script import RAN_OUT, EndlessRunError, ScriptPlayer
 
 # How long a cancelled app has to hang up before it gets the rest of its reply after all.
 CANCEL_SECONDS = 2.0
-_JSON = {"Content-Type": "application/json"}
 _EVENTS = {"Content-Type": "text/event-stream; charset=utf-8", "Cache-Control": "no-cache"}
 _MODELS: Json = {"object": "list", "data": [], "has_more": False}
-
-
-def usual_output_tool(request: ProviderRequest) -> str | None:
-    """The tool that the request forces, or Pydantic AI's `final_result`."""
-    if any(tool.name == "final_result" for tool in request.offered):
-        return "final_result"
-    return request.forced_tool
 
 
 class Endpoint:
@@ -49,7 +42,8 @@ class Endpoint:
         self.requests: list[ProviderRequest] = []
         #: The requests that a real provider refuses. A `ScriptPlayer` has each as a fault too.
         self.refused: list[BadRequestError] = []
-        self._harness, self._stage_of, self._output_tool = harness, stage_of, output_tool
+        self.harness = harness
+        self._stage_of, self._output_tool = stage_of, output_tool
         self._on_cancel, self._on_close = on_cancel, on_close
         self._history = History()
         self._lock = threading.Lock()
@@ -82,20 +76,20 @@ class Endpoint:
             self._play(exchange, api, request)
         except BadRequestError as error:
             self._refuse(error)
-            _send_error(exchange, api, error.status, str(error), error.place)
+            send_error(exchange, api, error.status, str(error), error.place)
         except OSError:
             raise
         except Exception as error:
             self._crash = self._crash or error
-            _send_error(exchange, api, 400, f"Tracemark stopped the run: {error}")
+            send_error(exchange, api, 400, f"Tracemark stopped the run: {error}")
 
     def _refuse(self, error: BadRequestError) -> None:
         with self._lock:
             self.refused.append(error)
-            if isinstance(self._harness, ScriptPlayer):
+            if isinstance(self.harness, ScriptPlayer):
                 summary = f"a real provider refuses the request: {error.rule}"
                 try:
-                    self._harness.fault(("model",), summary, f"{error.place}: {error.detail}")
+                    self.harness.fault(("model",), summary, f"{error.place}: {error.detail}")
                 except EndlessRunError as endless:
                     self._crash = self._crash or endless
 
@@ -104,8 +98,8 @@ class Endpoint:
             if self._closed:
                 return exchange.disconnect()
             self.requests.append(request)
-            answer = self._harness.model(request)
-            cancel = self._harness.cancel if self._on_cancel else None
+            answer = self.harness.model(request)
+            cancel = self.harness.cancel if self._on_cancel else None
             by_tool = answer.reply.delivery.is_output and request.output_schema is None
             tool = self._output_tool(request) if by_tool else None
             completion = complete(answer, request, self._history, tool)
@@ -114,7 +108,7 @@ class Endpoint:
         reply = answer.reply
         if reply is RAN_OUT:
             # No client tries a 400 again.
-            _send_error(exchange, api, 400, "Tracemark's script has no reply left")
+            send_error(exchange, api, 400, "Tracemark's script has no reply left")
         elif request.streamed and not (isinstance(reply, Failure) and _fails_at_once(answer)):
             self._stream(exchange, api, answer, completion, cancel)
         elif not (cancel and self._cancels(exchange, cancel)):
@@ -127,16 +121,16 @@ class Endpoint:
             body = dump(api.whole(said, self._history))
             # A whole body always has a finish reason, so what breaks off is the body itself.
             cut_at = len(body) // 2 if reply.finish == "none" else None
-            exchange.respond(200, body, _JSON, cut_at=cut_at)
+            exchange.respond(200, body, JSON, cut_at=cut_at)
             if cut_at:
                 exchange.disconnect()
         elif reply.delivery.ending:
             _break_off(exchange, reply)
         elif reply.malformed:
-            exchange.respond(200, _unreadable(reply), _JSON)
+            exchange.respond(200, _unreadable(reply), JSON)
         else:
             wait = reply.retry_after
-            _send_error(exchange, api, reply.status or 500, reply.message, retry_after=wait)
+            send_error(exchange, api, reply.status or 500, reply.message, retry_after=wait)
 
     def _stream(
         self,
@@ -202,22 +196,6 @@ def _break_off(exchange: Exchange, failure: Failure) -> None:
     exchange.disconnect()
 
 
-def _send_error(
-    exchange: Exchange,
-    api: Api,
-    status: int,
-    message: str,
-    place: str | None = None,
-    retry_after: float | None = None,
-) -> None:
-    headers = dict(_JSON)
-    if retry_after is not None:
-        # The standard header has whole seconds, and the SDKs take its 0 for no advice.
-        headers["Retry-After"] = str(int(-(-retry_after // 1)))
-        headers["Retry-After-Ms"] = str(max(1, round(retry_after * 1000)))
-    exchange.respond(status, dump(api.error(status, message, place)), headers)
-
-
 class Provider:
     """A server on 127.0.0.1 that speaks Chat Completions, Responses and Messages.
 
@@ -266,13 +244,13 @@ class Provider:
         endpoint, path = self._endpoints.get(token), route(f"/{rest}")
         api = api_at(path)
         if endpoint is None:
-            _send_error(exchange, api or chat, 404, "Tracemark plays no script at this base URL")
+            send_error(exchange, api or chat, 404, "Tracemark plays no script at this base URL")
         elif api and exchange.method == "POST":
             endpoint.handle(exchange, api)
         elif path == "/models":
-            exchange.respond(200, dump(_MODELS), _JSON)
+            exchange.respond(200, dump(_MODELS), JSON)
         else:
-            _send_error(exchange, chat, 404, f"Tracemark does not play {exchange.method} {path}")
+            send_error(exchange, chat, 404, f"Tracemark does not play {exchange.method} {path}")
 
 
 def shared_provider() -> Provider:
