@@ -32,6 +32,7 @@ from .runtime.adapters import ModelRouter as ModelRouter
 from .runtime.adapters import StreamingAdapter as StreamingAdapter
 from .runtime.adapters import Tool as Tool
 from .runtime.adapters import UiHost as UiHost
+from .runtime.openai_model import OpenAIModel as OpenAIModel
 from .runtime.workflow_agent import WorkflowAgent as WorkflowAgent
 
 __version__: str

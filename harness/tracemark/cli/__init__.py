@@ -15,6 +15,8 @@ from tracemark.errors import InputError
 _COMMANDS = {
     "test": "test:run_suites",
     "run": "run:run",
+    "serve": "serve:serve",
+    "record": "record:record",
     "compile": "compile:compile_workflow",
     "diff": "diff:diff",
     "report": "report:report",

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tracemark.cli.options import CellVm, Packages, Report
+from tracemark.cli.options import BaseUrl, CellVm, Packages, Report
 
 Inputs = Annotated[
     list[str] | None,
@@ -29,10 +29,11 @@ def live(
         str,
         typer.Option(
             metavar="ID",
-            help="A published WebLLM id, ID@MIRROR, a checkpoint's owner/name, or a folder. "
-            "By default, a small published model that fits the device.",
+            help="A published WebLLM id, ID@MIRROR, a checkpoint's owner/name, a folder, or "
+            "openai:NAME. By default, a small published model that fits the device.",
         ),
     ] = "",
+    base_url: BaseUrl = "",
     inputs: Inputs = None,
     options: Overrides = None,
     keyword: Annotated[
@@ -66,4 +67,4 @@ def live(
         raise InputError("none of the cases asks a model")
     # A project's timeout is for scripted cases, which wait for no model.
     limit = settings.model_copy(update={"timeout": timeout})
-    raise typer.Exit(run_cases(cases, model, limit, results, save))
+    raise typer.Exit(run_cases(cases, model, base_url, limit, results, save))

@@ -8,6 +8,9 @@ import typer
 Timeout = Annotated[
     float | None, typer.Option(metavar="SECONDS", help="The time that a backend has for one case.")
 ]
+BaseUrl = Annotated[
+    str, typer.Option(metavar="URL", help="The server of an openai: model. By default, OpenAI's.")
+]
 CellVm = Annotated[Path | None, typer.Option(metavar="PATH", help="Run cells on this wasm.")]
 Report = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Write the reports into this folder.")

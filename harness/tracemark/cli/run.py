@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from tracemark.cli.options import CellVm, Packages, Timeout
-from tracemark.errors import InputError, did_you_mean
+from tracemark.cli.options import BaseUrl, CellVm, Packages, Timeout
+from tracemark.errors import InputError
 
 
 def run(
@@ -27,9 +27,11 @@ def run(
         str,
         typer.Option(
             metavar="SPEC",
-            help="webllm:ID, or MODULE:NAME of your own adapter. By default you type the replies.",
+            help="openai:NAME, webllm:ID, or MODULE:NAME of your own adapter. "
+            "By default you type the replies.",
         ),
     ] = "",
+    base_url: BaseUrl = "",
     tools: Annotated[
         str,
         typer.Option(
@@ -44,7 +46,7 @@ def run(
     """Run a workflow or one case, and show what happens. Exits 1 if it fails."""
     import sys
 
-    from tracemark.kinds.loading import load_suite
+    from tracemark.kinds.loading import load_case
     from tracemark.protocol.events import Event
     from tracemark.protocol.trace import TRACE_HEADER, trace_line
     from tracemark.report.timeline import timeline_line
@@ -59,7 +61,7 @@ def run(
             raise InputError("a case and --backend need a suite file, named *.suite.yaml")
         from tracemark.explore.interactive import prepare_run
 
-        start = prepare_run(Path(file), inputs or [], options or [], model, tools)
+        start = prepare_run(Path(file), inputs or [], options or [], model, base_url, tools)
         if as_json:
             print(TRACE_HEADER)
         raise typer.Exit(0 if start(show_event) else 1)
@@ -68,19 +70,15 @@ def run(
     from tracemark.backends.registry import open_backend
     from tracemark.runner import run_and_close
 
-    if inputs or options or model or tools:
+    if inputs or options or model or base_url or tools:
         raise InputError("a case brings its own inputs, options, model and tools", file=file)
-    cases = {found.name: found for found in load_suite(file)}
-    name = case or named or (next(iter(cases)) if len(cases) == 1 else "")
-    if name not in cases:
-        cause = f"no case is named {name!r}" if name else "name one case with --case"
-        raise InputError(cause, file=file, hint=did_you_mean(name, cases))
+    chosen = load_case(file, case or named)
     settings = load_settings(
         Path.cwd(), timeout=timeout, cell_vm=cell_vm, packages=packages or (), backends=[backend]
     )
-    result = run_and_close(cases[name], open_backend(backend, settings))
+    result = run_and_close(chosen, open_backend(backend, settings))
     if result.verdict == "unsupported":
-        raise InputError(f"{name!r} is unsupported on {backend}: {result.reason}", file=file)
+        raise InputError(f"{chosen.name!r} is unsupported on {backend}: {result.reason}", file=file)
     if as_json:
         print(TRACE_HEADER)
     for event in result.events:

@@ -23,20 +23,23 @@ from tracemark.kinds.workflow.case import Options
 from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import ModelRequest
 from tracemark.runtime.adapters import Tool, with_fallbacks
+from tracemark.runtime.openai_model import OpenAIModel
 from tracemark.runtime.workflow_agent import WorkflowAgent
 
-_WEBLLM = "webllm:"
+_WEBLLM, _OPENAI = "webllm:", "openai:"
 
 
 def prepare_run(
-    file: Path, inputs: Sequence[str], options: Sequence[str], model: str, tools: str
+    file: Path, inputs: Sequence[str], options: Sequence[str], model: str, base_url: str, tools: str
 ) -> Callable[[Callable[[Event], None]], bool]:
     """Check the arguments. The result runs the workflow, and says whether it completed."""
     workflow = load_workflow(file)
     given, settings = read_inputs(workflow, inputs), read_options(options)
     chromium = load_settings(Path.cwd()).chromium
     own_tools = _load_tools(tools) if tools else []
-    own_model = _load(model) if model and not model.startswith(_WEBLLM) else None
+    own_model = openai_model(model, base_url)
+    if model and not own_model and not model.startswith(_WEBLLM):
+        own_model = _load(model)
     # Neither a person nor a small model makes native calls.
     settings.setdefault("protocol", "native" if own_model else "envelope")
 
@@ -72,6 +75,15 @@ def prepare_run(
             return runner.get_loop().run_until_complete(run(show_event))
 
     return start
+
+
+def openai_model(spec: str, base_url: str) -> OpenAIModel | None:
+    """The model of `--model openai:NAME --base-url URL`, or None if `spec` names another kind."""
+    if spec.startswith(_OPENAI) and spec != _OPENAI:
+        return OpenAIModel(spec.removeprefix(_OPENAI), base_url=base_url)
+    if base_url or spec == _OPENAI:
+        raise InputError("name the server's model with --model openai:NAME")
+    return None
 
 
 def read_inputs(workflow: Workflow, pairs: Sequence[str]) -> JsonObject:

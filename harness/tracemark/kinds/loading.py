@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from tracemark._support.documents import Document, explain, load_document
 from tracemark._support.values import JsonObject, show, type_name
-from tracemark.errors import did_you_mean
+from tracemark.errors import InputError, did_you_mean
 from tracemark.kinds import KIND_BY_KEY, load_kind
 from tracemark.suite.case import Case
 from tracemark.suite.discovery import suite_name
@@ -25,6 +25,16 @@ def load_suite(path: str | os.PathLike[str]) -> list[Case]:
     Raises `InputError`, with the file and line, if it is no valid suite.
     """
     return read_cases(load_document(Path(path)), suite_name(Path(path)))
+
+
+def load_case(path: str | os.PathLike[str], name: str) -> Case:
+    """The case `name` of a suite file, or for "" its only one. Raises `InputError` otherwise."""
+    cases = {case.name: case for case in load_suite(path)}
+    name = name or (next(iter(cases)) if len(cases) == 1 else "")
+    if name not in cases:
+        cause = f"no case is named {name!r}" if name else "name one case, as FILE::NAME"
+        raise InputError(cause, file=path, hint=did_you_mean(name, cases))
+    return cases[name]
 
 
 def parse_case(raw: JsonObject, file: Path = Path("generated.suite.yaml")) -> Case:

@@ -1,6 +1,6 @@
-"""The pytest plugin. Until a suite is collected it imports nothing else of Tracemark."""
+"""The pytest plugin. Until a suite or its fixture is used it imports nothing else of Tracemark."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -57,6 +57,18 @@ def pytest_xdist_node_collection_finished(node: Any, ids: Sequence[str]) -> None
         from tracemark.plugin.run import GateRun
 
         GateRun.of(node.config)
+
+
+@pytest.fixture
+def scripted_model(request: pytest.FixtureRequest) -> Iterator[object]:
+    """`scripted_model([{"text": "Hello."}])` plays these replies as OpenAI and Anthropic do.
+
+    The result has `url` and `requests`, and the SDKs' environment variables point at it. The test
+    fails if the script runs out or is not used up, or if a real provider would refuse a request.
+    """
+    from tracemark.plugin.scripted_model import provide
+
+    yield from provide(request)
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:

@@ -50,7 +50,7 @@ def _messages(body: JsonObject) -> list[JsonObject]:
         else:
             if waiting:
                 refuse(rules.no_result(caller, waiting))
-            calls = []
+            calls: list[JsonObject] = []
             if role == "assistant" and given.get("tool_calls") is not None:
                 calls = message["tool_calls"] = list(_calls(given, place))
             caller, called = place, {str(call["id"]) for call in calls}

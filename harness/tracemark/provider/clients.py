@@ -1,4 +1,4 @@
-"""What the provider knows of its clients: how they find it, and how they name stages and outputs."""
+"""The provider's clients: how they find it, and how they name stages and outputs."""
 
 import os
 import re

@@ -128,7 +128,7 @@ def _events(completion: Completion, history: History) -> Iterator[_Event]:
         item = items[index := first_call + number]
         place: JsonObject = {"item_id": item["id"], "output_index": index}
         if text is None:
-            empty = item | {"arguments": "", "status": "in_progress"}
+            empty: JsonObject = item | {"arguments": "", "status": "in_progress"}
             yield "output_item.added", {"output_index": index, "item": empty}
         else:
             unsent[number] -= len(text)
@@ -150,7 +150,7 @@ def _text_events(
     if channel == "reasoning":
         part, kind, key = "reasoning_summary_part", "reasoning_summary_text", "text"
         place["summary_index"] = 0
-        empty = item | {"summary": []}
+        empty: JsonObject = {**item, "summary": []}
     else:
         is_refusal = completion.delivery.is_refusal
         part, kind, key = (
@@ -224,7 +224,8 @@ def _response(completion: Completion) -> JsonObject:
 
 def _finished(completion: Completion, items: list[JsonObject], history: History) -> JsonObject:
     asked, said, reason = completion.input_tokens, completion.output_tokens, _incomplete(completion)
-    response = _response(completion) | {
+    response: JsonObject = {
+        **_response(completion),
         "status": "incomplete" if reason else "completed",
         "incomplete_details": {"reason": reason} if reason else None,
         "output": items,

@@ -14,8 +14,9 @@ from tracemark._support.values import printable
 from tracemark.backends.base import BackendFault
 from tracemark.backends.registry import open_backend
 from tracemark.errors import SetupError
+from tracemark.explore.interactive import openai_model
 from tracemark.explore.live.cases import LiveCase
-from tracemark.explore.live.model import BrowserModel
+from tracemark.explore.live.model import BrowserModel, ServedModel
 from tracemark.explore.live.runs import DEFAULT_TIMEOUT, LiveRun, LiveRunner, Watcher
 from tracemark.explore.live.saving import save_runs
 from tracemark.judge.diff import diff_traces
@@ -64,6 +65,7 @@ class LiveReport:
 def run_cases(
     cases: Sequence[LiveCase],
     model_name: str,
+    base_url: str,
     settings: Settings,
     report: LiveReport,
     save: Path | None,
@@ -73,17 +75,21 @@ def run_cases(
         check_replaceable(save)
     timeout = settings.timeout or DEFAULT_TIMEOUT
     settings = settings.model_copy(update={"timeout": timeout})
-    session = WebLLMSession(model_name or None, chromium=settings.chromium)
+    model: ServedModel | BrowserModel
+    if served := openai_model(model_name, base_url):
+        model = ServedModel(served)
+    else:
+        model = BrowserModel(WebLLMSession(model_name or None, chromium=settings.chromium))
     runs: list[LiveRun] = []
     complete, described = False, ""
     try:
         with ExitStack() as stack:
             runtime = stack.enter_context(closing(open_backend("browser", settings)))
-            model = stack.enter_context(closing(BrowserModel(session)))
+            stack.enter_context(closing(model))
             runner = LiveRunner(runtime, open_backend("reference", settings), model, timeout)
             runner.watcher = narrator = _Narrator()
             described = model.start()
-            report.backend.name = session.model or ""
+            report.backend.name = model.name
             report.backend.version = f"{described}; {runtime.start().version}"
             for case in cases:
                 _say("" if case.obstacle else f"{case.written.id}\n")

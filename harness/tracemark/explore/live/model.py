@@ -1,7 +1,7 @@
-"""A real model in the browser, for a harness that has no event loop."""
+"""A real model, in the browser or on a server, for a harness that has no event loop."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import AsyncExitStack, aclosing, suppress
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
@@ -11,6 +11,7 @@ from tracemark.errors import ModelProviderError
 from tracemark.lab.session import WebLLMSession
 from tracemark.protocol.exchange import Delta, Failure, ModelRequest, Reply
 from tracemark.protocol.jobs import Answer
+from tracemark.runtime.openai_model import OpenAIModel
 
 _T = TypeVar("_T")
 
@@ -30,22 +31,14 @@ class Model(Protocol):
         """Answer freely within `seconds`. `hear` gets each piece as it is said."""
 
 
-class BrowserModel:
-    """`session` is entered when the model is first needed."""
+class _StreamedModel:
+    """A `Model` that runs a streaming adapter in an event loop of its own."""
 
-    def __init__(self, session: WebLLMSession) -> None:
-        self.session = session
+    def __init__(self, stream: Callable[[ModelRequest], AsyncGenerator[Delta | Reply]]) -> None:
+        self._stream = stream
         self._runner = asyncio.Runner()
         self._stack: AsyncExitStack | None = None
         self._waiting: asyncio.Task[Any] | None = None
-
-    def start(self) -> str:
-        """Load the model unless it is loaded, and say what runs where."""
-        if self._stack is None:
-            stack = AsyncExitStack()
-            self._wait(stack.enter_async_context(self.session))
-            self._stack = stack
-        return f"{self.session.model} on {self.session.page.browser.adapter}"
 
     def say(
         self, request: ModelRequest, hear: Callable[[str], object], seconds: float
@@ -82,18 +75,55 @@ class BrowserModel:
     async def _listen(self, request: ModelRequest, hear: Callable[[str], object]) -> Completion:
         pieces: list[Delta] = []
         try:
-            async with aclosing(self.session.stream(request)) as stream:
+            async with aclosing(self._stream(request)) as stream:
                 async for item in stream:
                     if isinstance(item, Reply):
                         finish = item.finish
-                    else:
+                    elif item.channel == "assistant":
                         pieces.append(item)
                         hear(item.text)
         except ModelProviderError as error:
             return Completion(Answer(Failure(str(error)), tuple(pieces)))
         # The runtime's adapter knows a reply by its pieces alone.
         reply = Reply("".join(piece.text for piece in pieces), finish=finish)
+        return Completion(Answer(reply, tuple(pieces)), self._tokens(len(pieces)))
+
+    def _tokens(self, pieces: int) -> int:
+        return pieces
+
+
+class BrowserModel(_StreamedModel):
+    """WebLLM's model. `session` is entered when it is first needed."""
+
+    def __init__(self, session: WebLLMSession) -> None:
+        super().__init__(session.stream)
+        self.session = session
+
+    @property
+    def name(self) -> str:
+        """The model's id, which is known once it has started."""
+        return self.session.model or ""
+
+    def start(self) -> str:
+        """Load the model unless it is loaded, and say what runs where."""
+        if self._stack is None:
+            stack = AsyncExitStack()
+            self._wait(stack.enter_async_context(self.session))
+            self._stack = stack
+        return f"{self.session.model} on {self.session.page.browser.adapter}"
+
+    def _tokens(self, pieces: int) -> int:
         usage = self.session.last_usage
-        return Completion(
-            Answer(reply, tuple(pieces)), usage.completion_tokens if usage else len(pieces)
-        )
+        return usage.completion_tokens if usage else pieces
+
+
+class ServedModel(_StreamedModel):
+    """A model behind the Chat Completions API."""
+
+    def __init__(self, model: OpenAIModel) -> None:
+        super().__init__(model.stream)
+        self.name = model.name
+
+    def start(self) -> str:
+        """Say what runs where. The server's URL is left out, since reports are shared."""
+        return f"{self.name} over Chat Completions"

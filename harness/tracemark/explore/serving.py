@@ -1,0 +1,62 @@
+"""One case on the scripted provider, for an app that runs elsewhere."""
+
+from dataclasses import replace
+
+from tracemark.errors import InputError
+from tracemark.judge.explain import explain_failure
+from tracemark.kinds.loop.case import LoopCase
+from tracemark.kinds.workflow.case import WorkflowCase
+from tracemark.protocol.jobs import Outcome
+from tracemark.provider import Endpoint, Provider, ProviderRequest, stage_named_in
+from tracemark.suite.case import Case
+from tracemark.suite.expect import Observed
+from tracemark.suite.mismatch import Mismatch
+
+
+class ServedCase:
+    """Plays a case's replies, and judges what shows in the requests. Its mocks are not used.
+
+    Raises `InputError` for a case that has no replies to serve.
+    """
+
+    def __init__(self, case: Case) -> None:
+        if not isinstance(case, LoopCase | WorkflowCase) or not case.model:
+            raise case.origin.error("only a loop or workflow case with `model` can be served")
+        plan = case.plan("native")
+        if isinstance(plan, str):
+            raise InputError(plan, file=case.origin.file, line=case.origin.line())
+        if case.cancel:
+            raise case.origin.error(
+                "the provider cannot cancel an app that runs elsewhere", "cancel"
+            )
+        self._case = case
+        script = replace(plan.script, results={}, always={}, conditions={}, verdicts={})
+        self._player = script.player()
+        visible = {"model_calls", "max_model_calls"}
+        if not getattr(case, "adapters", None):
+            visible.add("requests")
+        # The last request is only judged in a run that completes.
+        if not getattr(case.expect, "may_fail", False):
+            visible.add("last_request")
+        self._checked = [key for key in case.expect.stated if key in visible]
+        #: The keys of `expect` that no provider can see.
+        self.unchecked = [key for key in case.expect.stated if key not in visible]
+
+    def open(self, provider: Provider) -> Endpoint:
+        """Start playing, at the provider's root."""
+        return provider.open(self._player, stage_of=self._stage_of, at_root=True)
+
+    def _stage_of(self, request: ProviderRequest) -> str:
+        return "" if isinstance(self._case, LoopCase) else stage_named_in(request)
+
+    def failure(self) -> str:
+        """What has gone wrong so far, for people, or "" if nothing has."""
+        seen, expect = self._player, self._case.expect
+        found = list(dict.fromkeys(seen.faults))
+        if not found and not seen.requests:
+            found.append(Mismatch(("model",), "no request came", 0))
+        run = Observed(Outcome("completed"), seen)
+        for key in self._checked:
+            found += expect.stated[key].function(getattr(expect, key), run)
+        found += seen.leftovers()
+        return explain_failure(self._case, found, []) if found else ""
