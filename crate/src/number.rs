@@ -1,7 +1,7 @@
 //! Numbers to and from text, and their remainder.
 
 use crate::bytes::append;
-use crate::error::{Result, error};
+use crate::error::{Error, Result, error};
 use crate::meter::{self, Ticks};
 
 /// Every whole number below this is a double.
@@ -28,7 +28,7 @@ pub fn write(out: &mut Vec<u8>, number: f64) -> Result<()> {
 
 /// For hosts: one that has big integers must not take padded digits for an exact value.
 pub fn write_for_host(out: &mut Vec<u8>, number: f64) -> Result<()> {
-    if number.abs() < EXACT {
+    if number.abs() <= EXACT {
         return write(out, number);
     }
     charge_digits(number)?;
@@ -74,6 +74,49 @@ pub fn parse(text: &str) -> Result<Option<f64>> {
     };
     meter::charge(if hard { 20_000 } else { 50 } + 4 * text.len() as Ticks)?;
     Ok(text.parse().ok())
+}
+
+/// Refuses `number`, which was read from `text`, if that is an integer that reading has changed.
+/// A number with an exponent or a fraction is an approximation to begin with.
+pub fn check_written(text: &str, number: f64) -> Result<()> {
+    if number.abs() < EXACT {
+        return Ok(());
+    }
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+    if whole.contains(['e', 'E', 'n', 'N']) || fraction.bytes().any(|digit| digit != b'0') {
+        return Ok(());
+    }
+    whole.parse().map_or_else(|_| Err(too_big(whole)), check_integer)
+}
+
+/// Refuses the rounded sum, difference or product of two integers. `exactly` computes it.
+/// Past 2^63, the range of 64-bit ids, an operand is an approximation to begin with.
+pub fn check_result(left: f64, right: f64, exactly: fn(i128, i128) -> i128) -> Result<()> {
+    let is_integer = |number: f64| number.abs() <= 1024.0 * EXACT && number.trunc() == number;
+    if is_integer(left) && is_integer(right) {
+        check_integer(exactly(left as i128, right as i128))?;
+    }
+    Ok(())
+}
+
+/// Past 2^53 only round numbers such as 10^21 pass: a double holds them, and with at most
+/// 15 significant digits their text is exact too.
+fn check_integer(integer: i128) -> Result<()> {
+    if integer.unsigned_abs() <= EXACT as u128 {
+        return Ok(());
+    }
+    meter::charge(400)?;
+    let digits = integer.to_string();
+    let is_round = digits.trim_matches(['-', '0']).len() <= 15;
+    if is_round && integer as f64 as i128 == integer { Ok(()) } else { Err(too_big(&digits)) }
+}
+
+#[cold]
+fn too_big(digits: &str) -> Error {
+    error!(
+        "the integer {digits:.40} is past 2^53, so a cell cannot hold it exactly; \
+         keep it in a string, or leave it to a method"
+    )
 }
 
 /// `left % right` for whole numbers of usual size. NaN means that [`remainder`] must decide.

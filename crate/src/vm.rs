@@ -113,7 +113,7 @@ impl Vm {
         meter::grant_all_memory();
         // Compiling is free. It has a budget of its own only to stop contrived input.
         meter::grant_fuel(2 * DEFAULT_FUEL);
-        let cell = syntax::parse(source)?;
+        let cell = syntax::parse(source, &self.variables)?;
         let homes =
             cell.names.iter().map(|name| self.variables.find(name)).collect::<Result<Vec<_>>>()?;
         let mut program = compiler::compile(cell, homes.iter().map(Option::is_some).collect())?;

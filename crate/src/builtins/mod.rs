@@ -56,6 +56,29 @@ impl Builtin {
     }
 }
 
+/// The most arguments that the function `name` takes, and how to call it. The others take any
+/// number or check it themselves.
+pub fn usage(name: &str) -> Option<(usize, &'static str)> {
+    Some(match name {
+        "abs" => (1, "abs(number)"),
+        "contains" => (2, "contains(container, item)"),
+        "floor" => (1, "floor(number)"),
+        "join" => (2, "join(array, separator)"),
+        "keys" => (1, "keys(object)"),
+        "len" => (1, "len(value)"),
+        "lower" => (1, "lower(string)"),
+        "num" => (1, "num(value), which reads decimal digits"),
+        "range" => (3, "range(start, end, step)"),
+        "return_result" => (1, "return_result(value), with several values in an array or object"),
+        "slice" => (3, "slice(sequence, start, end), which has no step"),
+        "sort" => (1, "sort(array), which ascends; for descending order, read sorted[-1 - i]"),
+        "split" => (2, "split(string, separator), which splits at every separator"),
+        "str" => (1, "str(value)"),
+        "upper" => (1, "upper(string)"),
+        _ => return None,
+    })
+}
+
 #[inline]
 pub fn call(builtin: Builtin, args: Args) -> Result<Value> {
     match builtin {

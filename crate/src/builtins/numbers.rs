@@ -18,7 +18,9 @@ pub fn num(value: &Value) -> Result<Value> {
         View::Text(text) => {
             meter::charge_each(text.len(), 4)?;
             let number = number::parse(text.trim())?;
-            number.map(Value::number).ok_or_else(|| error!("cannot parse '{text}' as a number"))
+            let number = number.ok_or_else(|| error!("cannot parse '{text}' as a number"))?;
+            number::check_written(text.trim(), number)?;
+            Ok(Value::number(number))
         }
         _ => Err(error!("num() wants a number, string, or bool")),
     }

@@ -1,7 +1,7 @@
 //! Expressions, each to the register that holds its value.
 
 use super::{Compiler, Jumps};
-use crate::builtins::Builtin;
+use crate::builtins::{self, Builtin};
 use crate::bytecode::{List, Op, Register};
 use crate::error::{Position, Result};
 use crate::meter;
@@ -184,13 +184,16 @@ impl Compiler {
     }
 
     fn call(&mut self, name: &str, args: &[Register], to: Register) -> Result<Op> {
+        if let Some((_, usage)) = builtins::usage(name).filter(|&(most, _)| args.len() > most) {
+            return self.fail(&format!("too many arguments: write {usage}"));
+        }
         Ok(match (name, args) {
             ("len", &[from]) => Op::Length { to, from },
             ("floor", &[from]) => Op::Floor { to, from },
             ("push", &[left, right]) => Op::Push { to, left, right },
             ("push", _) => self.fail("push(array, value)")?,
             ("print", _) => Op::Print { to, args: self.list(args) },
-            ("return_result", &[value, ..]) => Op::End { signal: true, value },
+            ("return_result", &[value]) => Op::End { signal: true, value },
             ("return_result", []) => Op::End { signal: true, value: self.constant(Value::NULL) },
             _ => match Builtin::named(name) {
                 Some(builtin) => Op::Call { builtin, to, args: self.list(args) },

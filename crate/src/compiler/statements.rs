@@ -107,7 +107,7 @@ impl Compiler {
         self.temporary();
         let mark = self.in_use;
         let next = match items {
-            Expr::Call(function, args, at) if text::of(function) == "range" => {
+            Expr::Call(function, args, at) if text::of(function) == "range" && args.len() <= 3 => {
                 let args = self.value_list(args)?;
                 self.emit_at(Op::RangeStart { state, args }, *at);
                 Op::RangeNext { variable, state, by: 0 }

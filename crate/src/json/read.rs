@@ -100,7 +100,13 @@ impl Reader<'_> {
             let size = digits as i64 as f64 / scale.max(1) as i64 as f64;
             Some(if sign == 1 { -size } else { size })
         } else {
-            number::parse(&self.json[self.at..self.at + length])?.filter(|n| n.is_finite())
+            let text = &self.json[self.at..self.at + length];
+            let number = number::parse(text)?.filter(|n| n.is_finite());
+            // A host writes a large double with a point or an exponent.
+            if let Some(number) = number.filter(|_| !text.contains('.')) {
+                number::check_written(text, number)?;
+            }
+            number
         };
         self.at += length;
         number.map(Value::number).ok_or_else(|| self.bad("bad number"))

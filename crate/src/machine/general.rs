@@ -6,9 +6,9 @@ use crate::builtins::{self, Builtin, Range};
 use crate::bytecode::{Growth, Register};
 use crate::error::{Error, Result, error};
 use crate::host::World;
-use crate::meter;
 use crate::syntax::tree::{Arithmetic, Order};
 use crate::value::{self, Object, Value, View, text};
+use crate::{meter, number};
 
 /// The price of gathering one operand of a list.
 const OPERAND_PRICE: meter::Ticks = 16;
@@ -180,7 +180,7 @@ impl Frame<'_> {
     ) -> Result<()> {
         let [keys @ .., left, right] = operands else { unreachable!("a sum has two sides") };
         let sum = self.float(*left) + self.float(*right);
-        if matches!(growth, Growth::Add) && !sum.is_nan() {
+        if matches!(growth, Growth::Add) && sum.abs() < number::EXACT {
             return self.store_value(variable, keys, Value::number(sum));
         }
         let (mut left, right) = (self.take(*left), self.take(*right));

@@ -50,14 +50,15 @@ pub fn run(program: &Program, frame: Frame, world: &mut World) -> Result<Ending>
                 next = next.wrapping_offset(by as isize);
             }};
         }
-        /// Stores `$quick` unless it is NaN, which an operand of another type makes it.
+        /// Stores `$quick` unless it may be a rounded integer, or is NaN, which an operand of
+        /// another type makes it.
         macro_rules! number_or {
             ($to:expr, $quick:expr, $general:expr) => {{
                 let quick: f64 = $quick;
-                if quick.is_nan() {
-                    attempt!($general)
-                } else {
+                if quick.abs() < number::EXACT {
                     frame.set($to, Value::number(quick))
+                } else {
+                    attempt!($general)
                 }
             }};
         }

@@ -41,9 +41,9 @@ pub fn arithmetic(operator: Arithmetic, left: &Value, right: &Value) -> Result<V
         return Err(cannot_apply(["+", "-", "*", "/", "%"][operator as usize], left, right));
     };
     Ok(Value::number(match operator {
-        Arithmetic::Add => a + b,
-        Arithmetic::Subtract => a - b,
-        Arithmetic::Multiply => a * b,
+        Arithmetic::Add => number::check_result(a, b, |a, b| a + b).and(Ok(a + b))?,
+        Arithmetic::Subtract => number::check_result(a, b, |a, b| a - b).and(Ok(a - b))?,
+        Arithmetic::Multiply => number::check_result(a, b, |a, b| a * b).and(Ok(a * b))?,
         Arithmetic::Divide if b == 0.0 => return Err(error!("division by zero")),
         Arithmetic::Divide => a / b,
         Arithmetic::Remainder if b == 0.0 => return Err(error!("modulo by zero")),

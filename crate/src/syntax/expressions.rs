@@ -4,8 +4,8 @@ use super::lexer::{Kind, syntax_error};
 use super::parser::Parser;
 use super::tree::{Arithmetic, Expr, Link, Operator, Prefix, Step};
 use crate::error::{Position, Result};
-use crate::meter;
 use crate::value::{Object, Value};
+use crate::{meter, number};
 
 /// How tightly a binary operator binds; 0 for any other token.
 fn precedence(kind: &Kind) -> u8 {
@@ -40,6 +40,7 @@ impl Parser<'_> {
             let token = self.advance()?;
             let right = self.binary(precedence(&token.kind))?;
             left = join(left, &token.kind, right, token.at)?;
+            self.check_chain(&token.kind)?;
         }
         Ok(left)
     }
@@ -55,6 +56,7 @@ impl Parser<'_> {
             meter::push(&mut prefixes, (prefix, self.advance()?.at))?;
         }
         let operand = self.accessed()?;
+        self.check_after(&operand)?;
         prefixes.reverse();
         Ok(match (&operand, prefixes.as_slice()) {
             (_, []) => operand,
@@ -101,7 +103,12 @@ impl Parser<'_> {
     fn primary(&mut self) -> Result<Expr> {
         let token = self.advance()?;
         Ok(match (token.kind, token.text) {
-            (Kind::Literal(value), _) => Expr::Literal(value),
+            (Kind::Literal(value), digits) => {
+                if let Some(number) = value.as_number() {
+                    number::check_written(digits, number).map_err(|error| error.at(token.at))?;
+                }
+                Expr::Literal(value)
+            }
             (Kind::Keyword, "true") => Expr::Literal(Value::TRUE),
             (Kind::Keyword, "false") => Expr::Literal(Value::FALSE),
             (Kind::Keyword, "null") => Expr::Literal(Value::NULL),

@@ -1,6 +1,7 @@
 //! Source text to a tree.
 
 mod expressions;
+mod habits;
 mod lexer;
 mod parser;
 pub mod tree;

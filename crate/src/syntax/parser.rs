@@ -1,5 +1,6 @@
 //! Tokens to statements.
 
+use super::habits;
 use super::lexer::{Kind, Lexer, Token, syntax_error};
 use super::tree::{Assignment, Cell, Expr, Statement, StatementKind, Variable};
 use crate::error::{Error, Result};
@@ -7,20 +8,39 @@ use crate::limits::SOURCE_DEPTH;
 use crate::meter;
 use crate::value::{Object, Value, text};
 
-pub fn parse(source: &str) -> Result<Cell> {
+/// `bound` has the variables that earlier cells left.
+pub fn parse(source: &str, bound: &Object) -> Result<Cell> {
     let mut lexer = Lexer::new(source);
     let token = lexer.next()?;
-    let mut parser = Parser { lexer, token, names: Object::default(), depth: 0, in_loop: false };
+    let mut parser = Parser {
+        source,
+        lexer,
+        token,
+        previous_end: 0,
+        names: Object::default(),
+        bound,
+        assigned: Vec::new(),
+        depth: 0,
+        in_loop: false,
+    };
     let body = parser.statements(|parser| matches!(parser.token.kind, Kind::End));
     let body = body.map_err(|error| error.at(parser.token.at))?;
+    // The last statement gives the cell's value.
+    habits::check_unused(&body[..body.len().saturating_sub(1)])?;
     Ok(Cell { body, names: parser.names.entries().iter().map(|(name, _)| name.clone()).collect() })
 }
 
 pub(super) struct Parser<'a> {
+    pub source: &'a str,
     lexer: Lexer<'a>,
     pub token: Token<'a>,
+    /// Where the token before `token` ends.
+    pub previous_end: usize,
     /// A variable is the index of its name's entry.
     names: Object,
+    bound: &'a Object,
+    /// For each variable that the cell has assigned so far, whether it may hold a number.
+    assigned: Vec<Option<bool>>,
     depth: usize,
     in_loop: bool,
 }
@@ -30,6 +50,7 @@ impl<'a> Parser<'a> {
     pub fn advance(&mut self) -> Result<Token<'a>> {
         // The tree grows by a bounded amount with each token.
         meter::reserve(0)?;
+        self.previous_end = self.token.at as usize + self.token.text.len();
         Ok(std::mem::replace(&mut self.token, self.lexer.next()?))
     }
 
@@ -79,7 +100,15 @@ impl<'a> Parser<'a> {
             return Ok(known);
         }
         self.names.add(name, Value::NULL)?;
+        meter::push(&mut self.assigned, None)?;
         Ok(self.names.entries().len() - 1)
+    }
+
+    /// Whether the variable `name` may hold a number here. `None` if nothing has assigned it.
+    pub fn holds_number(&self, name: &str) -> Result<Option<bool>> {
+        let name = Value::text(name)?;
+        let assigned = self.names.find(&name)?.and_then(|variable| self.assigned[variable]);
+        Ok(assigned.or(self.bound.get(&name)?.map(|value| value.as_number().is_some())))
     }
 
     fn new_variable(&mut self, what: &str) -> Result<Variable> {
@@ -105,6 +134,7 @@ impl<'a> Parser<'a> {
         self.expect(b'{')?;
         let body = self.nested(|parser| parser.statements(|parser| parser.sees(b'}')))?;
         self.advance()?;
+        habits::check_unused(&body)?;
         Ok(body)
     }
 
@@ -175,6 +205,7 @@ impl<'a> Parser<'a> {
         }
         let items = self.expression()?;
         self.expect(b')')?;
+        self.assigned[variable] = Some(true);
         Ok(StatementKind::For(variable, items, self.loop_body()?))
     }
 
@@ -220,6 +251,11 @@ impl<'a> Parser<'a> {
             _ => return Err(Self::unexpected(&operator)),
         };
         let operator_at = operator.at;
+        if path.is_empty() {
+            // An assignment in a branch may not happen, so a number is not forgotten.
+            let was_number = self.assigned[variable] == Some(true);
+            self.assigned[variable] = Some(was_number || habits::may_be_number(&value));
+        }
         Ok(StatementKind::Assign(Box::new(Assignment {
             variable,
             path,

@@ -3,7 +3,7 @@ use crate::{fails, gives};
 #[test]
 fn numbers() {
     gives(&[
-        ("[abs(-2), floor(-1.5), floor(1.5, 9), min(3, 1, 2), max([3, 1, 2])]", "[2,-2,1,1,3]"),
+        ("[abs(-2), floor(-1.5), floor(1.5), min(3, 1, 2), max([3, 1, 2])]", "[2,-2,1,1,3]"),
         ("[num(' -.5e1 '), num(true), num(2), max(1, num('NaN'))]", "[-5,1,2,1]"),
         (
             "[range(2.9), range(-1), range(2, 5), range(0, 5, 2), range(5, 2)]",

@@ -2,6 +2,7 @@
 
 mod builtins;
 mod errors;
+mod habits;
 mod host;
 mod language;
 mod limits;

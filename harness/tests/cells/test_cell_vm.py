@@ -8,6 +8,7 @@ import threading
 import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
 from types import SimpleNamespace
 
 import pytest
@@ -168,3 +169,20 @@ def test_a_vm_that_lives_to_the_end_exits_quietly():
     script = "import os; from tracemark.cells import CellVM; os.vm = CellVM(); os.vm.run('1')"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize(
+    "big", [2**53 + 1, -(2**60), 10**30, Decimal(2**53 + 1), [{"ids": {2**64 + 1}}]], ids=repr
+)
+def test_an_integer_past_2_to_the_53_is_refused_on_every_way_in(vm, big):
+    with pytest.raises(VariablesError, match=r"past 2\^53"):
+        vm.reset(variables={"id": big})
+    vm.reset({"id": big, "find": lambda: big})
+    assert "past 2^53" in vm.run("self.id").message
+    assert "past 2^53" in vm.run("self.find()").message
+
+
+def test_the_largest_exact_integer_and_large_floats_cross_unchanged(vm):
+    values = [2**53, -(2**53), 1e21, 9100000000000002.0, str(2**64), {str(2**64): 1}]
+    vm.reset(variables={"values": values})
+    assert repr(vm.run("values").value) == repr(values)

@@ -56,14 +56,16 @@ def saved(folder, wasm):
     [
         ("trap", CellVMError, "trapped.*unreachable"),
         ("recurse", CellVMError, "trapped.*stack"),
-        ("loop", CellVMTimeoutError, "stopped after 0.1 s"),
-        ("host calls", CellVMTimeoutError, "stopped after 0.1 s"),
+        ("loop", CellVMTimeoutError, "stopped after 0.5 s"),
+        ("host calls", CellVMTimeoutError, "stopped after 0.5 s"),
         ("pointer", CellVMError, "outside its memory"),
         ("garbage", CellVMError, "gave no outcome"),
     ],
 )
 def test_a_fault_raises_and_the_next_cell_gets_a_fresh_instance(tmp_path, cell, error, cause):
-    vm = CellVM(saved(tmp_path, wasmtime.wat2wasm(MINIATURE)), timeout=0.1)
+    # The limit is in wall-clock time, so on a busy machine a short one can come before the fault.
+    timeout = 0.5 if error is CellVMTimeoutError else 60
+    vm = CellVM(saved(tmp_path, wasmtime.wat2wasm(MINIATURE)), timeout=timeout)
     with pytest.raises(error, match=cause):
         vm.run(cell)
     outcome = vm.run("1")
@@ -141,3 +143,21 @@ def test_compiled_code_is_kept_and_a_damaged_copy_is_replaced(tmp_path):
     start(tmp_path)
     assert kept.read_bytes() == sound
     start(wasm / "not a folder")
+
+
+FORKING = """
+import os, signal, sys
+from tracemark.cells import CellVM
+
+CellVM(sys.argv[1])
+if os.fork() == 0:
+    signal.alarm(30)
+    os._exit(CellVM(sys.argv[1]).run("1").value + CellVM(sys.argv[1], timeout=None).run("1").value)
+print(os.waitstatus_to_exitcode(os.wait()[1]))
+"""
+
+
+def test_a_forked_child_runs_cells_after_its_parent_compiled(tmp_path):
+    program = [sys.executable, "-c", FORKING, saved(tmp_path, wasmtime.wat2wasm(MINIATURE))]
+    env = {**os.environ, "TRACEMARK_CACHE": str(tmp_path)}
+    assert subprocess.check_output(program, env=env) == b"2\n"

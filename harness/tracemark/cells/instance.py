@@ -60,13 +60,16 @@ class Instance:
 
     @property
     def memory_bytes(self) -> int:
+        """The size of the linear memory."""
         return self._memory.data_len(self._store)
 
     def reset(self) -> None:
+        """Drop all variables."""
         self._start_clock()
         self._call("ooa_reset")
 
     def reset_with(self, variables: bytes) -> bytes:
+        """Replace the variables by a JSON object's entries, and give the outcome."""
         self._start_clock()
         return self._unpack(self._call("ooa_reset_with", self._put(variables), len(variables)))
 

@@ -23,12 +23,14 @@ class Interrupts:
         """Set while the host's own code runs, which an interrupt must reach at once."""
 
     def raise_held(self) -> None:
+        """Raise what was held, if anything."""
         held, self.held = self.held, None
         if held is not None:
             raise held
 
     @contextlib.contextmanager
     def holding(self) -> Iterator[None]:
+        """Hold what the handlers of SIGINT and SIGTERM raise inside this block."""
         replaced = []
         try:
             if threading.current_thread() is threading.main_thread():

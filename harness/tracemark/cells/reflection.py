@@ -18,9 +18,11 @@ _FRAMEWORKS = frozenset({"abc", "builtins", "pydantic", "typing"})
 class Bridge(Protocol):
     """Answers `self.name` and `self.name(args)`. An exception becomes the cell's host error."""
 
-    def field(self, name: str) -> object: ...
+    def field(self, name: str) -> object:
+        """The value of `self.name`."""
 
-    def call(self, name: str, args: list[Json]) -> object: ...
+    def call(self, name: str, args: list[Json]) -> object:
+        """The result of `self.name(args)`."""
 
 
 class HostError(TracemarkError):
@@ -45,24 +47,29 @@ class ObjectBridge:
         ]
 
     def field_names(self) -> list[str]:
+        """The names that a cell can read as `self.name`."""
         return [name for name in self._names() if _is_field(self._declared(name))]
 
     def methods(self) -> dict[str, Callable[..., Any]]:
+        """The methods that a cell can call, by name."""
         names = self._names()
         return {name: self._read(name) for name in names if _is_method(self._declared(name))}
 
     def field(self, name: str) -> object:
+        """The value of a field. Raises `HostError` if a cell cannot see it."""
         if not _is_field(self._declared(name)):
             raise HostError(f"unknown state field '{name}'")
         return self._read(name)
 
     def method(self, name: str) -> Callable[..., Any]:
+        """A bound method. Raises `HostError` if a cell cannot see it."""
         if not _is_method(self._declared(name)):
             raise HostError(f"unknown capability '{name}'")
         method: Callable[..., Any] = self._read(name)
         return method
 
     def call(self, name: str, args: list[Json]) -> object:
+        """The result of a method. Raises `HostError` if a cell cannot see it."""
         return self.method(name)(*args)
 
     def _own(self) -> Mapping[str, Any]:
@@ -102,6 +109,7 @@ class EncodingBridge(ObjectBridge):
         self._known: dict[str, Encoded] = {}
 
     def forget(self) -> None:
+        """Convert each field afresh at its next read."""
         self._known.clear()
 
     def field(self, name: str) -> object:

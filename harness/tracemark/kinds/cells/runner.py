@@ -29,12 +29,14 @@ def describe_wasm(path: Path) -> tuple[str, frozenset[str]]:
 
 
 def vm_factory(settings: Settings) -> Callable[[], CellVM]:
+    """Makes the VM that `settings` name: ours, or another build."""
     if settings.cell_vm is None:
         return CellVM
     return partial(CellVM, settings.cell_vm, timeout=settings.timeout or ...)
 
 
 def cell_runner(settings: Settings) -> JobRunner:
+    """The reference's runner of cell jobs."""
     return cell_runner_on(vm_factory(settings))
 
 
