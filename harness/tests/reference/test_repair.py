@@ -1,5 +1,7 @@
 """A repaired reply has the value that the model wrote."""
 
+# ruff: noqa: RUF001  (models write these look-alike characters)
+
 import json
 import re
 from contextlib import suppress
@@ -27,10 +29,10 @@ from tracemark.reference.replies import UnreadableReply, parse_reply
         ("{“a”: “x”}", {"a": "x"}),
         ('{"a": " one\n\ttwo\n"}', {"a": " one\n\ttwo\n"}),
         ('{"a": "// /* # ,}", # it\'s "b": 1}\n}', {"a": "// /* # ,}"}),
-        ('{"a": [{"k": 1 "k": 2}]}', {"a": [{"k": 2}]}),
-        ('{"a": "x"', {"a": "x"}),
-        ('{"a": false\n', {"a": False}),
-        ('{"a": {"b": 12}', {"a": {"b": 12}}),
+        ("{‘a’: ‘it’s’, ”b”： 1，c: 2}", {"a": "it’s", "b": 1, "c": 2}),
+        ("{a: [TRUE, fAlse, Null, NULL]}", {"a": [True, False, None, None]}),
+        ("{a: [.5, -.5, 4., 4.e1, +3, −3]}", {"a": [0.5, -0.5, 4.0, 40.0, 3, -3]}),
+        ('{, "a": 1,, "b": "\u200b"\u200b}', {"a": 1, "b": "\u200b"}),
         ('{"a": [1, 2}', {"a": [1, 2]}),
         ('{"a": [{"b": 1], "c": 2}', {"a": [{"b": 1}], "c": 2}),
         ('```json\n{"a": [{"b": 12\n```\nDone.', {"a": [{"b": 12}]}),
@@ -40,13 +42,23 @@ def test_a_mistake_with_one_reading_is_repaired(reply, expected):
     assert repr(parse_reply(reply)) == repr(expected)
 
 
+@pytest.mark.parametrize("reply", ['{"a": "x"', '{"a": false\n', '{"a": {"b": 1, "c": 2}'])
+def test_a_last_brace_is_supplied_only_if_no_field_can_be_missing(reply):
+    assert parse_reply(reply, lambda fields: "a" in fields) == json.loads(reply + "}")
+    for complete in (None, lambda fields: "c" in fields):
+        with pytest.raises(UnreadableReply, match="ends before"):
+            parse_reply(reply, complete)
+
+
 CUT = ["{", '{"a"', '{"a":', '{"a": 12', '{"a": 12 ', '{"a": tru', '{"a": word\n', '{"a": "x",']
 CUT += ['{"a": ["x"', '{"a": [1, 2,', '{"a": {"b": "x"', '{"a": "x\\"', '{"a": "x" /* c']
 CUT += ['{"a": "x" // c, "b": 1}', '```\n{"a": 1,\n```', '{"a": ["x"\n```python']
+CUT += ['{"a": {"b": {"c": 1, "d": 2}}', '```\n{"a": [[1, 2]\n```', '{"a": 4.']
 NO_SURE_VALUE = [
-    *["2*3", "1 + 2", "1/2", "6//2\n", "1,000", "1_000", "0x1F", "007", "1.2.3", "1.", "1e", "5%"],
+    *["[1 +2]", "[1\u200b2]", ".", "1.5.", '[{"k": 1 "k": 2}]'],
+    *["2*3", "1 + 2", "1/2", "6//2\n", "1,000", "1_000", "0x1F", "007", "1.2.3", "1..", "1e", "5%"],
     *["3 days", "12:30", "10 12:30", "[2027-01-02]", "[10px]", "[1 apple]", "[dark red]", "(1, 2)"],
-    *["", "undefined", "TRUE", "nul", "None of them", "f(1)", "mock://x\n", "[#fff,\n1]", "..."],
+    *["", "undefined", "NONE", "nul", "None of them", "f(1)", "mock://x\n", "[#fff,\n1]", "..."],
     *["[1, ...]", "[1,, 2]", "[, 1]", '"x" + "y"', '"x" "y"', '["say "hi" now"]', "['it''s']"],
     *["'it's'", r'"C:\dir\new"', r'"\u12"', '["x"[0]]', '1, "b"', '1, "b" 2', '["b": 1]', "{1, 2}"],
     *['[1}, "b": 2', "1]", "[[1", "[[1, 2]", "[[1, 2],", '[{"b": {"c": 1, "d": 2}]'],
@@ -56,7 +68,7 @@ NO_SURE_VALUE = [
 @pytest.mark.parametrize("reply", CUT + [f'{{"a": {value}}}' for value in NO_SURE_VALUE])
 def test_a_cut_or_doubtful_reply_is_unreadable(reply):
     with pytest.raises(UnreadableReply):
-        parse_reply(reply)
+        parse_reply(reply, lambda fields: True)
 
 
 TRAPS = [*"{}[]\"',: \n\t\\“”", "//", "/*", "# ", "```", "<think>", "</think>", "True", "a", "1"]
@@ -112,7 +124,7 @@ def quote(text, rng):
 @settings(max_examples=200, deadline=None, database=None)
 @given(objects, randoms)
 def test_any_mix_of_benign_mistakes_is_repaired(value, rng):
-    written = " or ".join(mangle(value, rng) for _ in range(rng.choice([1, 1, 2])))
+    written = "\n".join(mangle(value, rng) for _ in range(rng.choice([1, 1, 2])))
     assert equal(parse_reply(rng.choice(WRAPPERS) % written), value)
 
 
@@ -124,7 +136,7 @@ def test_a_cut_never_changes_a_field(value, rng):
     reply = before + mangle(value, rng)
     for length in range(len(reply + after)):
         with suppress(UnreadableReply):
-            read = parse_reply((reply + after)[:length])
+            read = parse_reply((reply + after)[:length], lambda fields: True)
             # A cut just after a whole field looks the same as a forgotten last brace.
             whole_fields = len(value) if length >= len(reply) else max(len(read), 1)
             assert equal(read, dict(list(value.items())[:whole_fields]))
@@ -132,7 +144,7 @@ def test_a_cut_never_changes_a_field(value, rng):
 
 @seed(4)
 @settings(max_examples=100, deadline=None, database=None)
-@given(objects, values, st.integers(1, 3))
+@given(objects, scalars, st.integers(1, 3))
 def test_final_brackets_are_added_before_a_closing_fence(value, last, missing):
     value = value | {"the last field": [{"inner": last}]}
     assert equal(parse_reply(f"```json\n{json.dumps(value)[:-missing]}\n```"), value)

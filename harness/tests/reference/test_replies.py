@@ -1,5 +1,7 @@
 """Strict replies, and finding the one answer among prose and reasoning."""
 
+# ruff: noqa: RUF001  (models write these look-alike characters)
+
 import json
 import subprocess
 import sys
@@ -22,15 +24,16 @@ ROUTES = pytest.mark.parametrize("route", ['{"a": %s}', 'Here: {"a": %s}', "{a: 
     [
         ("9007199254740991", 2**53 - 1),
         ("9007199254740992", 2**53),
-        ("9007199254740993", float(2**53)),
-        ("-9007199254740993", -float(2**53)),
-        ("[[18446744073709551615]]", [[float(2**64)]]),
-        ("1" + "0" * 30, 1e30),
+        ("9007199254740993", 2**53 + 1),
+        ("-9007199254740993", -(2**53) - 1),
+        ("[[18446744073709551617]]", [[2**64 + 1]]),
+        ("1" + "0" * 30, 10**30),
         ("1.0", 1.0),
         ("1e-999", 0.0),
         ('"9007199254740993"', "9007199254740993"),
         (r'"\ud83d\ude00"', "😀"),
-        ('{"k": 1, "k": 2}', {"k": 2}),
+        ('{"k": 2, "k": 2}', {"k": 2}),
+        ('"[THINK] <|call|> <tool_call>"', "[THINK] <|call|> <tool_call>"),
         ('"<think>x</think>"', "<think>x</think>"),
         ('"</think>"', "</think>"),
         ('"<think>"', "<think>"),
@@ -74,7 +77,15 @@ def test_length_stops_at_the_limit():
     "reply",
     [
         '\ufeff{"a": 1}',
-        'Sure! It\'s this: {"a": 1}, as you asked.',
+        'Sure! It\'s this: {"a": 1}. Enjoy.',
+        '**Answer:** `{"a": 1}` 🎉',
+        'Here is the JSON\n{"a": 1}\nAnything else?',
+        'json {"a": 1};',
+        '答案：{"a": 1}。',
+        '{"a": 1},',
+        '\u200b{"a":\u200b 1}\u200b',
+        '{"a": 1}\n\n[1] The source.\nConfidence: 0.9',
+        'It is an array<string> with no `<think>`:\n{"a": 1}',
         '```json\n{"a": 1}\n```\nSee [1] and "the docs".',
         'I filled in {name}: {"a": 1}',
         '{"a": 1}}',
@@ -112,7 +123,17 @@ def test_the_one_answer_is_found(reply):
         ('{"a": 2*3} or {"a": 2}', 'not valid JSON at "*3}'),
         ('{"a": 1}, "b": 2}', "outside its object"),
         ('{"a": 1}, b: 2', "outside its object"),
-        ('{"a": 1},', "outside its object"),
+        ('{"a": 1} [2]', "outside its object"),
+        ('{"a": 1}\n"b"', "outside its object"),
+        ('{"a": 1},\n2', "outside its object"),
+        ('```\n{"a": 1}\nb: true\n```', "outside its object"),
+        ('{"a": 1, "a": true}', 'key "a" two values'),
+        ('So: {"a": [{"k": 1, "\\u006b": 2}]}', 'key "k" two values'),
+        ('{"a": 1} would be wrong.', "middle of a sentence"),
+        ('I will not say {"a": 1}.', "middle of a sentence"),
+        ('A guess: {"a": 1}, but no.', "middle of a sentence"),
+        ('put({"a": 1})', "middle of a sentence"),
+        ('I will not say\n```json\n{"a": 1}\n```\nwhile it rains.', "middle of a sentence"),
         ("{'a': 1} 'b': 2", "outside its object"),
         ('"outer": {"a": 1}', "outside its object"),
         ('{"a": "f("}") x"}', "outside its object"),

@@ -1,29 +1,25 @@
-"""Drivers: the one seam where a model enters."""
+"""Drivers: what gives an agent its next cell, from a model or from a script."""
 
-import re
 from collections.abc import Awaitable, Callable, Iterable
 from inspect import isawaitable
 from typing import Protocol
 
 from tracemark._support.values import show
 from tracemark.agents.ambient import HOST
+from tracemark.agents.cell_reply import find_cell
 from tracemark.agents.context import AgentContext, render_context
 from tracemark.agents.errors import DriverError
 
 _REQUEST = "Reply with exactly one cell, in a fenced code block."
-_REMINDER = "Your last reply held no complete fenced code block."
-_FENCE = re.compile(r"^[ \t]*(`{3,}|~{3,})[^`\n]*\n|(`{3,})(?:[\w-]*[ \t]*\r?\n)?", re.M)
-# A chat template may open the block itself, so a closing tag on its own line is enough.
-_REASONING = re.compile(
-    r"<think(?:ing)?>.*?(?:</think(?:ing)?>|\Z)|.*?^</think(?:ing)?>[ \t\r]*$", re.S | re.M
-)
-# Prose such as "Sorry (really)" is valid cellscript, so a bare reply must open as only code does.
-_OPENS_AS_CODE = re.compile(
-    r"(?:let\s+)?\w+\s*=[^=]|self\.\w|(?:return_result|print)\(|(?:if|for|while)\s*\("
+_REMINDER = (
+    "Your last reply held no complete fenced code block that was clearly the cell. "
+    "Write one block, labelled cellscript, with no tags around it."
 )
 
 
 class ModelDriver(Protocol):
+    """Writes the cells of an agentic method, one at a time."""
+
     def next_cell(self, context: AgentContext, /) -> str | Awaitable[str]:
         """The source of the next cell. It may be async."""
 
@@ -41,6 +37,7 @@ class ScriptedDriver:
         self._cells, self._on_contract_error = iter(cells), on_contract_error
 
     def next_cell(self, context: AgentContext, /) -> str | Awaitable[str]:
+        """The next scripted cell. Raises `DriverError` if none is left."""
         if self._on_contract_error and (violation := context.contract_error):
             return self._on_contract_error(violation)
         for cell in self._cells:
@@ -62,6 +59,7 @@ class CompletionDriver:
         self._complete, self._attempts = complete, max_retries + 1
 
     async def next_cell(self, context: AgentContext, /) -> str:
+        """The cell in the model's reply. Raises `DriverError` when the retries are used up."""
         prompt = render_context(context)
         for attempt in range(self._attempts):
             if attempt and (host := HOST.get()):
@@ -74,23 +72,8 @@ class CompletionDriver:
 
 
 async def text_of(answer: object, who: str) -> str:
+    """`answer`, awaited if need be. Raises `DriverError`, naming `who`, unless it is text."""
     text = await answer if isawaitable(answer) else answer
     if not isinstance(text, str):
         raise DriverError(f"{who} must give text, not {type(text).__name__}")
     return text
-
-
-def find_cell(reply: str) -> str | None:
-    """The first fenced block, or a reply that is all code. A block cut short is no cell."""
-    reply = reply.strip()
-    if reasoning := _REASONING.match(reply):
-        reply = reply[reasoning.end() :].lstrip()
-    opening = _FENCE.search(reply)
-    if _OPENS_AS_CODE.match(reply) and not (opening and opening[1]):
-        return reply
-    if opening is None:
-        return None
-    fence, rest = opening[1] or opening[2], reply[opening.end() :]
-    # A fence on a line of its own comes first, since the code may hold one in a string.
-    closing = re.search(rf"^[ \t]*{fence}+\s*?$", rest, re.M) or re.search(fence, rest)
-    return rest[: closing.start()].strip() or None if closing else None

@@ -40,6 +40,7 @@ class RepetitionGuard:
             self._tail = (
                 self._tail[CHECK_EVERY - DATA_CHARS :] + pending[start : start + CHECK_EVERY]
             )
+            # repetition.interrupts
             if _ends_in_loop(self._tail):
                 self._looping = True
                 break
@@ -55,6 +56,7 @@ def _ends_in_loop(tail: str) -> bool:
     if earlier < 0:
         return False
     period = last - earlier
+    # repetition.valid-passes
     span = DATA_CHARS if _looks_like_data(tail[-period:]) else PHRASE_REPEATS * period
     return len(tail) >= span and tail.endswith(tail[-span:-period])
 

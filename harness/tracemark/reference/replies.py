@@ -1,9 +1,12 @@
 """Find the one JSON object that a model's reply holds. docs/replies.md gives the rules."""
 
-import gc
-import re
+# ruff: noqa: RUF001  (models write these look-alike characters)
 
-import orjson
+import contextlib
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from tracemark._support.values import (
     MAX_DEPTH,
@@ -11,132 +14,179 @@ from tracemark._support.values import (
     JsonObject,
     NotJsonError,
     equal,
+    show,
     to_json,
     type_name,
 )
+from tracemark.reference.markup import split_answer
+from tracemark.reference.prose import stands_alone, undecorated
 from tracemark.reference.repair import repair
-from tracemark.reference.reply_tokens import UnreadableReply, scan_object
+from tracemark.reference.reply_tokens import CUT_SHORT, UnreadableReply, Written, scan_object
 
-__all__ = ["MAX_REPLY_CHARS", "UnreadableReply", "parse_reply"]
+__all__ = ["MAX_REPLY_CHARS", "UnreadableReply", "parse_json", "parse_reply"]
 
 MAX_REPLY_CHARS = 2_000_000
 
-_TOO_SHORT_TO_BE_DEEP = 2 * MAX_DEPTH
 _STRAY_PIECES = "The reply has pieces of JSON outside its object."
-# Each branch starts with a literal, which lets `re` skip plain prose quickly.
-_LANDMARK = re.compile(
+_PLACEHOLDER = re.compile(r"\{[\w$]++\}")
+_JSON_IN_PROSE = re.compile(r"""\{[\w$]++\}|[\[\]}]|["'”’]\s*+:""")
+_SPARE_BRACES = re.compile(r"(?>(?:\s*+\})*)")
+# After an object: a comma and the start of a field, or a line of nothing but JSON's tokens.
+_LEFT_OVER = re.compile(
     r"""
-      <(?P<think>think(?:ing)?>) | <(?P<think_end>/think(?:ing)?>)
-    | \{(?P<placeholder>[\w$]++\}) | \{(?P<object>)
-    | \[(?P<bracket>) | \](?P<bracket_end>)
-    | \}(?P<brace_end>) | "(?P<key>\s*+:) | '(?P<python_key>\s*+:)
+      \s*+,\s*+(?:["'“‘]|\w++:)
+    | [\s,]*+ (?>(?: [\ \t]*+
+        (?: "[^"\n]*+"? | '[^'\n]*+'? | -?\d[\d.eE+-]*+ | true | false | null | [\[\],:]
+          | [a-z_]\w*+:(?!\s*+\Z) )
+      )+) \s*?(?:\n|\Z)
     """,
     re.VERBOSE,
 )
-_THINK_END = re.compile(r"</think(?:ing)?>")
-_SPARE_BRACES = re.compile(r"[\s}]++")
-_MORE_MEMBERS = re.compile(r""",\s*+(?:["']|\w++:|\Z)""")
 
 
-def parse_reply(text: str) -> JsonObject:
-    """The object that the model wrote, as plain JSON. Raises `UnreadableReply` if in doubt."""
+def parse_reply(text: str, complete: Callable[[JsonObject], bool] | None = None) -> JsonObject:
+    """The object that the model wrote, as plain JSON. Raises `UnreadableReply` if in doubt.
+
+    `complete(object)` says whether the object has every field that it may have. Only then is a
+    last brace supplied where the reply may have been cut.
+    """
     if len(text) > MAX_REPLY_CHARS:
         raise UnreadableReply(f"The reply is longer than {MAX_REPLY_CHARS:,} characters.")
     try:
-        value = orjson.loads(text)
-    except orjson.JSONDecodeError:
-        pass
-    else:
-        return _plain_object(value, text)
-    return _only_answer(text)
-
-
-def _plain_object(value: Json, source: str) -> JsonObject:
-    """orjson has refused NaN, infinities and lone surrogates. Depth and big integers remain."""
-    if type(value) is not dict:
+        # repair.strict-first
+        value = parse_json(text)
+    except json.JSONDecodeError:
+        return _only_answer(text, complete)
+    if not isinstance(value, dict):
+        # repair.no-object
         raise UnreadableReply(f"The reply is a JSON {type_name(value)}, not an object.")
-    if len(source) <= _TOO_SHORT_TO_BE_DEEP or _is_shallow(value):
-        try:
-            # Serialising is the quickest search for an integer past 2^53.
-            orjson.dumps(value, None, orjson.OPT_STRICT_INTEGER)
-        except orjson.JSONEncodeError:
-            pass
-        else:
-            return value
+    return value
+
+
+def parse_json(source: str) -> Json:
+    """Strict JSON that a model wrote, with exact integers.
+
+    Raises `json.JSONDecodeError` for other text, and `UnreadableReply` for a key with two values
+    or for what JSON cannot hold.
+    """
     try:
-        plain: JsonObject = to_json(value)
+        return to_json(_DECODER.decode(source))
+    except json.JSONDecodeError:
+        raise
     except NotJsonError as error:
-        raise UnreadableReply(f"The reply is not usable: {error}.") from None
-    return plain
+        # repair.not-json
+        cause = str(error)
+    except RecursionError:
+        cause = f"the value is nested more than {MAX_DEPTH} levels deep"
+    except ValueError:
+        cause = "an integer is larger than any double"
+    raise UnreadableReply(f"The reply is not usable: {cause}.")
 
 
-def _is_shallow(value: JsonObject) -> bool:
-    level: list[Json] = [value]
-    for _ in range(MAX_DEPTH):
-        # The collector lists the children of a whole level in one C call.
-        level = gc.get_referents(*level)
-        if not level:
-            return True
-    return False
+def _one_value_each(pairs: list[tuple[str, Json]]) -> JsonObject:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        for key, value in pairs:
+            if not equal(value, fields[key]):
+                # repair.one-value
+                raise UnreadableReply(f"The reply gives the key {show(key, 60)} two values.")
+    return fields
 
 
-def _only_answer(text: str) -> JsonObject:
-    """Walk the prose, reading each object in it. One that cannot be read might be the answer."""
-    answer: JsonObject | None = None
-    # A doubt waits for the end, since a lone `</think>` makes all before it reasoning.
-    doubt = ""
-    open_brackets = position = 0
-    first = True
-    while mark := _LANDMARK.search(text, position):
-        position = mark.end()
-        match mark.lastgroup:
-            case "think":
-                position = _end_of_thinking(text, position)
-            case "think_end":
-                answer, doubt, open_brackets = None, "", 0
-            case "bracket":
-                open_brackets += 1
-            case "bracket_end" if open_brackets:
-                open_brackets -= 1
-            case "bracket_end" | "brace_end" | "key" | "python_key":
-                doubt = _STRAY_PIECES
-            case "object":
-                found, position = _read_object(text, mark.start(), may_be_alone=first)
-                if spare := _SPARE_BRACES.match(text, position):
-                    position = spare.end()
-                if answer is not None and not equal(answer, found):
-                    doubt = "The reply holds two different JSON objects."
-                elif open_brackets:
-                    doubt = "The reply is a JSON array, not an object."
-                elif _MORE_MEMBERS.match(text, position):
-                    doubt = _STRAY_PIECES
-                answer, first = found, False
-    if answer is None:
+_DECODER = json.JSONDecoder(object_pairs_hook=_one_value_each)
+
+
+@dataclass(frozen=True, slots=True)
+class _Candidate:
+    """An object's text, and its tokens unless that text is strict JSON."""
+
+    source: str
+    written: Written | None = None
+
+
+def _only_answer(text: str, complete: Callable[[JsonObject], bool] | None) -> JsonObject:
+    # repair.fences, repair.surroundings
+    prose, candidates = split_answer(text, r"\{", _ObjectFinder().read)
+    if not candidates:
+        # repair.no-object
         raise UnreadableReply("The reply holds no JSON object.")
-    if doubt:
-        raise UnreadableReply(doubt)
+    prose = [undecorated(piece) for piece in prose]
+    _refuse_stray_json(prose)
+    # repair.one-answer
+    distinct = {candidate.source: candidate for candidate in candidates}
+    values = (_value_of(candidate, complete) for candidate in distinct.values())
+    answer = next(values)
+    if not all(equal(answer, other) for other in values):
+        raise UnreadableReply("The reply holds two different JSON objects.")
+    # repair.mention
+    if not any(map(stands_alone, prose, prose[1:])):
+        raise UnreadableReply("The JSON object is in the middle of a sentence. Write it alone.")
     return answer
 
 
-def _end_of_thinking(text: str, position: int) -> int:
-    end = _THINK_END.search(text, position)
-    if end is None:
-        raise UnreadableReply("The reply ends inside a <think> block.")
-    return end.end()
+class _ObjectFinder:
+    """Finds where each object of one reply ends."""
+
+    def __init__(self) -> None:
+        # A failed strict parse counts the lines before it, so failing once keeps time linear.
+        self._all_strict = True
+
+    def read(self, text: str, start: int) -> tuple[_Candidate | None, int]:
+        if placeholder := _PLACEHOLDER.match(text, start):
+            return None, placeholder.end()
+        written = end = None
+        if self._all_strict:
+            with contextlib.suppress(ValueError, RecursionError):
+                _, end = json.JSONDecoder().raw_decode(text, start)
+        if end is None:
+            self._all_strict = False
+            written = scan_object(text, start)
+            end = written.end
+        spare = _SPARE_BRACES.match(text, end)
+        return _Candidate(text[start:end], written), spare.end() if spare else end
 
 
-def _read_object(text: str, start: int, may_be_alone: bool) -> tuple[JsonObject, int]:
-    """The object that opens at `start`, and where it ends."""
-    if may_be_alone:
-        # Sound JSON in a fence or in prose is the common case. Trying it once keeps time linear.
-        source = text[start : text.rfind("}") + 1]
-        try:
-            return _plain_object(orjson.loads(source), source), start + len(source)
-        except orjson.JSONDecodeError:
-            pass
-    written = scan_object(text, start)
-    source = repair(written)
+def _refuse_stray_json(prose: list[str]) -> None:
+    """repair.no-guessing: JSON around the object may be a part of the answer."""
+    open_brackets = 0
+    for index, piece in enumerate(prose):
+        if index and open_brackets:
+            raise UnreadableReply("The reply is a JSON array, not an object.")
+        if index and _LEFT_OVER.match(piece):
+            raise UnreadableReply(_STRAY_PIECES)
+        for mark in _JSON_IN_PROSE.findall(piece):
+            if mark == "[":
+                open_brackets += 1
+            elif mark == "]" and open_brackets:
+                open_brackets -= 1
+            elif not mark.startswith("{"):
+                raise UnreadableReply(_STRAY_PIECES)
+
+
+def _value_of(candidate: _Candidate, complete: Callable[[JsonObject], bool] | None) -> JsonObject:
+    written = candidate.written
     try:
-        return _plain_object(orjson.loads(source), source), written.end
-    except orjson.JSONDecodeError as error:
+        value = parse_json(repair(written) if written else candidate.source)
+    except json.JSONDecodeError as error:
         raise UnreadableReply(f"The reply is not valid JSON: {error.msg}.") from None
+    assert isinstance(value, dict)
+    if written and written.missing_closers:
+        # repair.brackets, repair.cut
+        depths = _depths_that_may_close_earlier(value)
+        needs_every_field = written.may_be_cut or bool(depths)
+        if depths - {1} or (needs_every_field and not (complete and complete(value))):
+            raise UnreadableReply(CUT_SHORT)
+    return value
+
+
+def _depths_that_may_close_earlier(value: Json) -> set[int]:
+    """In `{"a": {"b": 1, "c": 2}` the object at depth 1 may have ended before `"c"`."""
+    depths = set()
+    depth = 0
+    while isinstance(value, dict | list) and value:
+        last = value[next(reversed(value))] if isinstance(value, dict) else value[-1]
+        depth += 1
+        if isinstance(last, dict | list) and type(last) is type(value) and len(last) > 1:
+            depths.add(depth)
+        value = last
+    return depths

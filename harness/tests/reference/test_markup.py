@@ -1,0 +1,110 @@
+"""Reasoning and call markup, as chat templates write it, in replies, cells and plain text."""
+
+# ruff: noqa: RUF001  (models write these look-alike characters)
+
+import pytest
+
+from tracemark.agents.cell_reply import find_cell
+from tracemark.reference.markup import final_text
+from tracemark.reference.replies import UnreadableReply, parse_reply
+
+# The text before a draft, between it and the answer, and after the answer.
+TEMPLATES = {
+    "qwen, deepseek, glm": ("<think>", "</think>", "<|im_end|>"),
+    "magistral": ("[THINK]", "[/THINK]", "</s>"),
+    "harmony": (
+        "<|channel|>analysis<|message|>",
+        "<|end|><|start|>assistant<|channel|>final <|constrain|>json<|message|>",
+        "<|return|>",
+    ),
+    "harmony without tokens": ("analysisWe try\n", "assistantfinal", ""),
+    "gemma": ("<|channel>thought\n", "<channel|>", "<turn|>"),
+    "medgemma": ("<unused94>thought\n", "<unused95>", "<end_of_turn>"),
+    "granite": ("<think>", "</think><response>", "</response>"),
+    "kimi": ("◁think▷", "◁/think▷", ""),
+    "cohere": ("<|START_THINKING|>", "<|END_THINKING|><|START_RESPONSE|>", "<|END_RESPONSE|>"),
+    "seed": ("<seed:think>", "</seed:think>", "<seed:eos>"),
+    "hunyuan": ("<think>\n", "\n</think>\n<answer>\n", "\n</answer>"),
+    "exaone": ("<thought>", "</thought>", "[|endofturn|]"),
+    "apriel": (
+        "Here are my reasoning steps:\n",
+        "[BEGIN FINAL RESPONSE]",
+        "[END FINAL RESPONSE]<|end|>",
+    ),
+    "apertus": ("<|inner_prefix|>", "<|inner_suffix|>", ""),
+}
+GRANITE_PHRASES = ("Here is my thought process:\n", "\nHere is my response:\n", "")
+NO_ANSWER = [
+    "<tool_call>\n%s\n</tool_call>",
+    "<function=put>\n%s\n</function>",
+    "<minimax:tool_call>\n%s",
+    "[TOOL_CALLS]put[ARGS]\n%s",
+    "<|python_tag|>\n%s",
+    "<｜tool▁calls▁begin｜>\n%s",
+    "<|tool_call_start|>\n%s",
+    "<|START_ACTION|>\n%s",
+    "<|tool_call>\n%s",
+    "<|channel|>commentary to=functions.put<|message|>%s<|end|><|channel|>final<|message|>",
+    "Action: put\nAction Input:\n%s",
+    ">>>put\n%s",
+    "<ponder>\n%s\n</ponder>",
+    '<draft n="1">\n%s',
+    "%s\n</ponder>",
+    "[PLAN]\n%s",
+    "⟦musing⟧\n%s",
+    "<!--\n%s\n-->",
+    "<think>\n</thought>\n%s",
+    "<|im_end|>\n%s",
+]
+
+
+def read_object(reply):
+    try:
+        return parse_reply(reply)
+    except UnreadableReply:
+        return None
+
+
+READERS = pytest.mark.parametrize(
+    ("read", "draft", "answer", "value"),
+    [
+        (read_object, '{"a": 2}', '{"a": 1}', {"a": 1}),
+        (find_cell, "```cellscript\nself.clear()\n```", "```\nlen(a)\n```", "len(a)"),
+        (find_cell, "self.clear()", "self.stock()", "self.stock()"),
+    ],
+    ids=["object", "fenced cell", "bare cell"],
+)
+
+
+@READERS
+@pytest.mark.parametrize("model", [*TEMPLATES, "granite 3.2"])
+def test_a_draft_is_never_the_answer(model, read, draft, answer, value):
+    opening, between, ending = TEMPLATES.get(model, GRANITE_PHRASES)
+    assert read(f"{opening}{draft}{between}{answer}{ending}") == value
+    assert read(f"{opening}{draft}{between}No.{ending}") is None
+    assert read(f"{opening}{draft}") is None
+    assert final_text(f"{opening}{draft}{between}No.{ending}") == "No."
+
+
+@READERS
+@pytest.mark.parametrize("model", TEMPLATES)
+def test_the_prompt_may_have_opened_the_reasoning(model, read, draft, answer, value):
+    _, between, ending = TEMPLATES[model]
+    assert read(f"{draft}\n{between}{answer}{ending}") == value
+    assert read(f'Like {{"a": ...}}, <b>\n{draft}\n{between}{answer}{ending}') == value
+    assert read(f"{draft}\n{between}No.{ending}") is None
+
+
+@READERS
+@pytest.mark.parametrize("form", NO_ANSWER)
+def test_calls_and_unknown_markup_give_no_value(form, read, draft, answer, value):
+    assert read(form % answer) is None
+
+
+def test_a_marker_in_a_cut_answer_does_not_start_another():
+    assert read_object('{"note": "see </think>{\'a\': 1}') is None
+
+
+def test_quoted_markup_stays_in_plain_text():
+    text = 'Write "</think>" or `<tool_call>`:\n```\n<think>\n```'
+    assert final_text(text) == text
