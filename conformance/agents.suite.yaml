@@ -322,8 +322,27 @@ cases:
   - name: the first fenced block is the cell
     covers: [agent.driver.text]
     driver: completion
-    model: {go: ["Here:\n```js\nreturn_result(1)\n```\nor\n```\nreturn_result(2)\n```"]}
+    model: {go: ["Here:\n```cellscript\nreturn_result(1)\n```\nor\n```\nreturn_result(2)\n```"]}
     expect: {output: 1}
+  - name: a labelled block is the cell wherever it stands
+    covers: [agent.safety.one-cell]
+    driver: completion
+    model: {go: ["Not:\n```text\nreturn_result(1)\n```\nBut:\n```cellscript\nreturn_result(2)\n```"]}
+    expect: {output: 2}
+  - name: of two blocks with no label neither is run
+    covers: [agent.safety.one-cell]
+    driver: completion
+    model: {go: ["```\nreturn_result(1)\n```\nor\n```\nreturn_result(2)\n```", return_result(3)]}
+    expect: {output: 3}
+  - name: a block in other reasoning or in unknown tags is no cell
+    covers: [agent.safety.no-prose]
+    driver: completion
+    model:
+      go:
+        - "[THINK]```\nreturn_result(1)\n```[/THINK]No."
+        - "<ponder>\n```\nreturn_result(2)\n```\n</ponder>"
+        - return_result(3)
+    expect: {output: 3}
   - name: a reply that is all code needs no fence
     covers: [agent.driver.text]
     driver: completion

@@ -269,7 +269,7 @@ cases:
     cells: [{code: '1 < "2"', message_contains: "cannot apply '<' to number and string"}]
   - name: arithmetic is in doubles
     covers: [cell.arithmetic]
-    cells: [{code: "[7 / 2, 0.1 + 0.2, 9007199254740992 + 1]", value: [3.5, 0.30000000000000004, 9007199254740992]}]
+    cells: [{code: "[7 / 2, 0.1 + 0.2, 4503599627370496 + 0.5]", value: [3.5, 0.30000000000000004, 4503599627370496]}]
   - name: whole numbers do not wrap
     covers: [cell.arithmetic]
     cells: [{code: "[2147483647 + 1, 65536 * 65536]", value: [2147483648, 4294967296]}]

@@ -38,7 +38,7 @@ cases:
   - name: the last of two like keys counts
     covers: [repair.duplicate-keys]
     model:
-      A: [{text: '{"v": 1, "v": 2}'}]
+      A: [{text: '{"v": 2.0, "v": 2}'}]
     expect: {output: {v: 2}}
 
   # Mistakes with one reading

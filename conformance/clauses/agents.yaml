@@ -39,7 +39,7 @@ clauses:
     text: The context holds the arguments and each earlier cell with its prints and outcome.
     basis: agreed
   agent.driver.text:
-    text: A text reply's cell is its first fenced block, or the reply if it is code; otherwise the model is asked twice more.
+    text: A text reply's cell is its fenced block, or the reply if it is code; otherwise the model is asked twice more.
     basis: agreed
   agent.driver.failure:
     text: A driver's failure ends the call.
@@ -55,6 +55,9 @@ clauses:
     basis: safety
   agent.safety.context:
     text: The context teaches the language, shows signatures and bounds, and cuts long values.
+    basis: safety
+  agent.safety.one-cell:
+    text: Of several fenced blocks, only one that is labelled as the cell is run.
     basis: safety
   agent.safety.no-prose:
     text: Prose, reasoning and a block that was cut short are never run as a cell.

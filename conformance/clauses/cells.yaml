@@ -120,6 +120,12 @@ clauses:
   cell.extensions.notation:
     text: Trailing commas, `//` comments, single quotes, JSON escapes and `<=` on strings mean what they do elsewhere.
     basis: safety
+  cell.extensions.habits:
+    text: Floor division, a surplus argument and other habits that would give a wrong value are errors that say what to write.
+    basis: safety
+  cell.extensions.integers:
+    text: An integer past 2^53 is refused, never rounded.
+    basis: safety
   cell.limits:
     text: Memory, source, prints and nesting have stated limits, and fuel is charged for the size of data.
     basis: safety

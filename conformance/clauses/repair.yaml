@@ -28,7 +28,7 @@ clauses:
     basis: spec
     source: *tolerant
   repair.duplicate-keys:
-    text: Of two fields with one key, the last counts.
+    text: A key that is written twice with the same value is one field.
     basis: agreed
   repair.no-object:
     text: A reply that holds no JSON object is retried.
@@ -52,7 +52,19 @@ clauses:
     text: A reply with two different answers is retried, and the same answer twice is one answer.
     basis: safety
   repair.think:
-    text: What stands in a think block is never taken as the answer.
+    text: What stands in a think block, or in another template's reasoning, is never taken as the answer.
+    basis: safety
+  repair.markup:
+    text: A reply with a tool call written as text, or with unknown markup, is retried.
+    basis: safety
+  repair.mention:
+    text: An object inside a sentence is not the answer.
+    basis: safety
+  repair.one-value:
+    text: A reply that gives one key two values is retried.
+    basis: safety
+  repair.spellings:
+    text: A runtime that repairs replies reads a quote, constant, number, comma or blank that has one meaning.
     basis: safety
   repair.not-json:
     text: A reply that holds NaN, an infinity or a lone surrogate is retried.
