@@ -54,6 +54,8 @@ def _engine(timed: bool) -> wasmtime.Engine:
     config = wasmtime.Config()
     config.epoch_interruption = timed
     config.memory_may_move = False
+    # The deepest source that the VM accepts takes most of the default 512 KiB to parse.
+    config.max_wasm_stack = 2**20
     # A forked child would wait for ever on the compiler's thread pool, whose threads it lacks.
     config.parallel_compilation = False
     return wasmtime.Engine(config)
