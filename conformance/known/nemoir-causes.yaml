@@ -1,6 +1,8 @@
 # The causes that the Python and the web backends share.
 version: 2
 causes:
+  last-of-two-values-taken: Of two values for one key the last is taken in silence. The reply goes through
+    the standard JSON parser, which keeps the last.
   exec-arguments-unchecked: Exec arguments are not type-checked, so a `json` value passes a deny on a
     string and reaches the tool. `DeterministicStageExecutor` should check them against the catalog before
     the policies run.

@@ -202,6 +202,20 @@ failures:
       - 'output.v: expected "second reply", got 1'
       - 'the script is not used up: 1 of the replies of A left'
       - 'model_calls: expected 2, got 1'
+  - suite: tracemark:conformance/reply-markup.suite.yaml
+    case: a key with two values is retried
+    cause: last-of-two-values-taken
+    fails:
+      - 'output.v: expected "again", got 2'
+      - 'model_calls: expected 2, got 1'
+      - 'the script is not used up: 1 of the replies of A left'
+  - suite: tracemark:conformance/reply-markup.suite.yaml
+    case: an inner key with two values is retried
+    cause: last-of-two-values-taken
+    fails:
+      - 'output.v: expected "again", got [{"k": true}]'
+      - 'model_calls: expected 2, got 1'
+      - 'the script is not used up: 1 of the replies of A left'
   - suite: tracemark:conformance/requests.suite.yaml
     case: an adapter under a misspelt stage does not leave the stage to the default
     cause: unknown-stage-name-ignored

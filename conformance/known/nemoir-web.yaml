@@ -45,6 +45,7 @@ causes:
     and stage results are read with `[]` and `in` from plain objects; use `Object.hasOwn`.
   kind-output-taken-for-envelope: An output named `kind` is taken for an envelope, and is refused or unwrapped.
     `parsePlainStageOutput` should leave `kind` alone when the stage declares it.
+  plus-sign-not-repaired: A number with a plus sign, such as `+3`, is not repaired, and costs a retry.
 failures:
   - suite: tracemark:conformance/cancellation.suite.yaml
     case: a bad reply is not retried
@@ -694,6 +695,26 @@ failures:
       - 'output.v: expected "second reply", got ["say \"hi\" now"]'
       - 'the script is not used up: 1 of the replies of A left'
       - 'model_calls: expected 2, got 1'
+  - suite: tracemark:conformance/reply-markup.suite.yaml
+    case: a key with two values is retried
+    cause: last-of-two-values-taken
+    fails:
+      - 'output.v: expected "again", got 2'
+      - 'model_calls: expected 2, got 1'
+      - 'the script is not used up: 1 of the replies of A left'
+  - suite: tracemark:conformance/reply-markup.suite.yaml
+    case: a number may have a bare point or a plus sign
+    cause: plus-sign-not-repaired
+    fails:
+      - 'the script ran out: stage A asked for another reply'
+      - 'ending: expected a completed run, got ModelProviderError'
+  - suite: tracemark:conformance/reply-markup.suite.yaml
+    case: an inner key with two values is retried
+    cause: last-of-two-values-taken
+    fails:
+      - 'output.v: expected "again", got [{"k": true}]'
+      - 'model_calls: expected 2, got 1'
+      - 'the script is not used up: 1 of the replies of A left'
   - suite: tracemark:conformance/requests.suite.yaml
     case: a router with only a default serves every stage
     cause: router-needs-stages
