@@ -696,10 +696,51 @@ failures:
       - 'the script is not used up: 1 of the replies of A left'
       - 'model_calls: expected 2, got 1'
   - suite: tracemark:conformance/reply-markup.suite.yaml
+    case: a brace that could close an inner object earlier is not supplied
+    cause: cut-reply-accepted
+    fails:
+      - 'output.v: expected "again", got {"a": {"b": 1, "c": 2}}'
+      - 'model_calls: expected 2, got 1'
+      - 'the script is not used up: 1 of the replies of A left'
+  - suite: tracemark:conformance/reply-markup.suite.yaml
+    case: a closing tag in a cut answer starts no other
+    cause: cut-reply-accepted
+    fails:
+      - 'output.v: expected "again", got "see </think>{''v'': 1}"'
+      - 'model_calls: expected 2, got 1'
+      - 'the script is not used up: 1 of the replies of A left'
+  - suite: tracemark:conformance/reply-markup.suite.yaml
+    case: a draft in a thought channel gives way to the answer
+    cause: draft-taken-as-answer
+    fails:
+      - 'output.v: expected 2, got 1'
+  - suite: tracemark:conformance/reply-markup.suite.yaml
+    case: a draft in an announced thought process gives way to the response
+    cause: draft-taken-as-answer
+    fails:
+      - 'output.v: expected 2, got 1'
+  - suite: tracemark:conformance/reply-markup.suite.yaml
+    case: a draft in square think tags gives way to the answer
+    cause: draft-taken-as-answer
+    fails:
+      - 'output.v: expected 2, got 1'
+  - suite: tracemark:conformance/reply-markup.suite.yaml
+    case: a draft in the analysis channel gives way to the final one
+    cause: draft-taken-as-answer
+    fails:
+      - 'output.v: expected 2, got 1'
+  - suite: tracemark:conformance/reply-markup.suite.yaml
     case: a key with two values is retried
     cause: last-of-two-values-taken
     fails:
       - 'output.v: expected "again", got 2'
+      - 'model_calls: expected 2, got 1'
+      - 'the script is not used up: 1 of the replies of A left'
+  - suite: tracemark:conformance/reply-markup.suite.yaml
+    case: a list after the object is not dropped
+    cause: first-braces-taken
+    fails:
+      - 'output.v: expected "again", got [1]'
       - 'model_calls: expected 2, got 1'
       - 'the script is not used up: 1 of the replies of A left'
   - suite: tracemark:conformance/reply-markup.suite.yaml
@@ -709,10 +750,111 @@ failures:
       - 'the script ran out: stage A asked for another reply'
       - 'ending: expected a completed run, got ModelProviderError'
   - suite: tracemark:conformance/reply-markup.suite.yaml
+    case: a zero-width space does not split a number
+    cause: repair-changes-value
+    fails:
+      - 'output.v: expected "again", got ["1\u200b2"]'
+      - 'model_calls: expected 2, got 1'
+      - 'the script is not used up: 1 of the replies of A left'
+  - suite: tracemark:conformance/reply-markup.suite.yaml
+    case: an analysis channel that the prompt opened ends at the final one
+    cause: draft-taken-as-answer
+    fails:
+      - 'output.v: expected 2, got 1'
+  - suite: tracemark:conformance/reply-markup.suite.yaml
+    case: an answer after a call that was never made is retried
+    cause: first-braces-taken
+    fails:
+      - 'output.v: expected "again", got 1'
+      - 'model_calls: expected 2, got 1'
+      - 'the script is not used up: 1 of the replies of A left'
+  - suite: tracemark:conformance/reply-markup.suite.yaml
     case: an inner key with two values is retried
     cause: last-of-two-values-taken
     fails:
       - 'output.v: expected "again", got [{"k": true}]'
+      - 'model_calls: expected 2, got 1'
+      - 'the script is not used up: 1 of the replies of A left'
+  - suite: tracemark:conformance/reply-markup.suite.yaml
+    case: an object after the end of the turn is not the answer
+    cause: first-braces-taken
+    fails:
+      - 'output.v: expected "again", got 1'
+      - 'model_calls: expected 2, got 1'
+      - 'the script is not used up: 1 of the replies of A left'
+  - suite: tracemark:conformance/reply-markup.suite.yaml
+    case: an object at the end of a sentence is not the answer
+    cause: first-braces-taken
+    fails:
+      - 'output.v: expected "again", got 1'
+      - 'model_calls: expected 2, got 1'
+      - 'the script is not used up: 1 of the replies of A left'
+  - suite: tracemark:conformance/reply-markup.suite.yaml
+    case: an object at the start of a sentence is not the answer
+    cause: first-braces-taken
+    fails:
+      - 'output.v: expected "again", got 1'
+      - 'model_calls: expected 2, got 1'
+      - 'the script is not used up: 1 of the replies of A left'
+  - suite: tracemark:conformance/reply-markup.suite.yaml
+    case: an object in a sentence of several lines is not the answer
+    cause: first-braces-taken
+    fails:
+      - 'output.v: expected "again", got 1'
+      - 'model_calls: expected 2, got 1'
+      - 'the script is not used up: 1 of the replies of A left'
+  - suite: tracemark:conformance/reply-markup.suite.yaml
+    case: an object in unknown tags is not the answer
+    cause: first-braces-taken
+    fails:
+      - 'output.v: expected "again", got 1'
+      - 'model_calls: expected 2, got 1'
+      - 'the script is not used up: 1 of the replies of A left'
+  - suite: tracemark:conformance/reply-markup.suite.yaml
+    case: an open object without an optional field is retried
+    cause: cut-reply-accepted
+    fails:
+      - 'output.v: expected "again", got "x"'
+      - 'the script is not used up: 1 of the replies of A left'
+  - suite: tracemark:conformance/reply-markup.suite.yaml
+    case: an unreadable draft before a lone closing tag is passed over
+    cause: draft-taken-as-answer
+    fails:
+      - 'output.v: expected 2, got "..."'
+  - suite: tracemark:conformance/reply-markup.suite.yaml
+    case: another model's closing tag does not end the reasoning
+    cause: draft-taken-as-answer
+    fails:
+      - 'output.v: expected "again", got 1'
+      - 'model_calls: expected 2, got 1'
+      - 'the script is not used up: 1 of the replies of A left'
+  - suite: tracemark:conformance/reply-markup.suite.yaml
+    case: answer tags after the reasoning enclose the answer
+    cause: draft-taken-as-answer
+    fails:
+      - 'output.v: expected 2, got 1'
+  - suite: tracemark:conformance/reply-markup.suite.yaml
+    case: constants are read in any case
+    cause: repair-changes-value
+    fails:
+      - 'output.v[0]: expected true, got "TRUE"'
+  - suite: tracemark:conformance/reply-markup.suite.yaml
+    case: single curly quotes may hold an apostrophe
+    cause: repair-changes-value
+    fails:
+      - 'output.v: expected "it’s", got "it\"s"'
+  - suite: tracemark:conformance/reply-markup.suite.yaml
+    case: the argument of a call in tags is not the answer
+    cause: first-braces-taken
+    fails:
+      - 'output.v: expected "again", got 1'
+      - 'model_calls: expected 2, got 1'
+      - 'the script is not used up: 1 of the replies of A left'
+  - suite: tracemark:conformance/reply-markup.suite.yaml
+    case: two final channels are two answers
+    cause: first-braces-taken
+    fails:
+      - 'output.v: expected "again", got 1'
       - 'model_calls: expected 2, got 1'
       - 'the script is not used up: 1 of the replies of A left'
   - suite: tracemark:conformance/requests.suite.yaml
