@@ -53,6 +53,7 @@ NO_ANSWER = [
     "[PLAN]\n%s",
     "⟦musing⟧\n%s",
     "<!--\n%s\n-->",
+    "<|think\n%s",
     "<think>\n</thought>\n%s",
     "<|im_end|>\n%s",
 ]

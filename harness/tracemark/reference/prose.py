@@ -10,7 +10,7 @@ from tracemark.reference.reply_tokens import INVISIBLE
 _DECORATION = re.compile(rf"(?:`{{3,}}+|~{{3,}}+)(?i:json[c5]?|[\w+-]++(?=\s))?|[`*{INVISIBLE}]")
 _ENDS_A_SENTENCE = (*".!?:。！？：",)
 _LINE_OPENING = re.compile(r"[\s>#-]*+(?i:json)?")
-_CLOSES_THE_LINE = re.compile(r"[,;]?\s*+(?:\Z|//|/\*|#)|[.!。！](?!\.)")
+_CLOSES_THE_LINE = re.compile(r"[,;]?\s*+(?:\Z|//|/\*|#)|[.!。！](?![.\d])")
 
 
 def undecorated(prose: str) -> str:

@@ -8,6 +8,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import orjson
+
 from tracemark._support.values import (
     MAX_DEPTH,
     Json,
@@ -28,6 +30,8 @@ __all__ = ["MAX_REPLY_CHARS", "UnreadableReply", "parse_json", "parse_reply"]
 MAX_REPLY_CHARS = 2_000_000
 
 _STRAY_PIECES = "The reply has pieces of JSON outside its object."
+# An integer that may be past 64 bits, or an escaped colon.
+_NOT_FOR_ORJSON = re.compile(r"[0-9]{19}|\\u003[aA]")
 _PLACEHOLDER = re.compile(r"\{[\w$]++\}")
 _JSON_IN_PROSE = re.compile(r"""\{[\w$]++\}|[\[\]}]|["'”’]\s*+:""")
 _SPARE_BRACES = re.compile(r"(?>(?:\s*+\})*)")
@@ -69,6 +73,15 @@ def parse_json(source: str) -> Json:
     Raises `json.JSONDecodeError` for other text, and `UnreadableReply` for a key with two values
     or for what JSON cannot hold.
     """
+    # orjson is several times quicker, but rounds past 64 bits and keeps the last of two like keys.
+    if source.count("[") + source.count("{") <= MAX_DEPTH and not _NOT_FOR_ORJSON.search(source):
+        try:
+            value: Json = orjson.loads(source)
+        except orjson.JSONDecodeError:
+            pass
+        else:
+            if orjson.dumps(value).count(b":") == source.count(":"):  # No field was dropped.
+                return value
     try:
         return to_json(_DECODER.decode(source))
     except json.JSONDecodeError:
