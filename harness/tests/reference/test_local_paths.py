@@ -94,7 +94,7 @@ def test_the_option_is_the_base_and_may_be_a_path_object(repo):
 
 
 def test_a_tool_that_no_deny_guards_gets_its_links_as_they_are(repo):
-    assert read("same", {"cwd": "repo"}, "") == str(repo / "same")
+    assert read("same", {"cwd": "repo"}, "") == "repo/same"
     assert read("/dev/stdin", {"cwd": repo}, "") == "/dev/stdin"
 
 
@@ -106,7 +106,7 @@ def test_with_no_base_only_a_policy_that_compares_the_path_refuses(repo):
 
 def test_an_only_input_that_names_a_file_is_no_base(repo):
     inputs = {"file": "repo/notes"}
-    assert read("repo/notes", inputs, "") == str(repo / "notes")
+    assert read("repo/notes", inputs, "") == "repo/notes"
     assert read("b.txt", inputs, "") == "b.txt"
     with pytest.raises(PolicyDeniedError, match="no base"):
         read("notes", inputs, "deny fs.read(path) if path.eq(file)")

@@ -53,8 +53,11 @@ def prepare_run(
                 session = WebLLMSession(model.removeprefix(_WEBLLM) or None, chromium=chromium)
                 adapter = await stack.enter_async_context(session)
                 available = with_fallbacks(available, session.tools(workflow.id))
+            # Providers refuse a dot in the name of a native tool.
+            separator = "_" if settings["protocol"] == "native" else "."
             asked = [
-                Tool(name, name, partial(_ask_for_result, name)) for name in workflow.capabilities
+                Tool(name.replace(".", separator), name, partial(_ask_for_result, name))
+                for name in workflow.capabilities
             ]
             try:
                 agent = WorkflowAgent(

@@ -2,45 +2,50 @@
 
 from collections.abc import Mapping
 
-from tracemark._support.values import JsonObject, NotJsonError, to_json
+from tracemark._support.values import Json, JsonObject, NotJsonError, to_json
 from tracemark.errors import DataUnavailableError, MaxStepsExceededError, NoTransitionMatchedError
 from tracemark.reference.expressions import INPUTS, OPTIONS, Scope
-from tracemark.reference.model_stage import run_model_stage
+from tracemark.reference.model_loop import run_model_loop
 from tracemark.reference.options import RunOptions
-from tracemark.reference.program import Program, Stage
+from tracemark.reference.program import Exec, Program, Stage
 from tracemark.reference.requests import Emit, Steps
 from tracemark.reference.tool_stage import run_tool_stage
-
-_NO_ARGS: JsonObject = {}
+from tracemark.reference.tools import BoundTool
 
 
 def run_workflow(
     program: Program, inputs: Mapping[str, object], options: RunOptions, emit: Emit
 ) -> Steps[JsonObject]:
-    """Run to an exit stage and return its output. An error is emitted and then raised."""
+    """Run to an exit stage and return its output (event.run-order).
+
+    An error is emitted and then raised (event.run-failed).
+    """
+
+    def call_tool(tool: BoundTool, args: JsonObject) -> Steps[Json]:
+        return program.policies.call(stage.id, tool, args, scope, emit)  # policy.scope
+
     emit({"kind": "run_started", "workflow_id": program.id, "entry": program.entry})
     try:
         scope = program.empty_scope.copy()
         scope[INPUTS] = _checked_inputs(program, inputs)
         scope[OPTIONS] = {"base_dir": options.base_dir}
-        stages, policies = program.stages, program.policies
-        stage = stages[program.entry]
-        for _ in range(options.max_steps):
-            context = _resolve_reads(stage, scope) if stage.reads else _NO_ARGS
+        stage = program.stages[program.entry]  # run.starts-at-entry
+        for _ in range(options.max_steps):  # run.step-limit
+            context = _resolve_reads(stage, scope)
             emit({"kind": "stage_started", "stage": stage.id})
-            if stage.exec:
-                result = yield from run_tool_stage(stage, stage.exec, policies, scope, emit)
-                output = stage.outputs.as_output(result)
+            if isinstance(stage.work, Exec):  # deterministic.no-model
+                result = yield from run_tool_stage(stage, stage.work, scope, call_tool)
+                output = stage.outputs.as_output(result)  # transition.empty-array-is-missing
             else:
-                result = output = yield from run_model_stage(
-                    stage, context, options, policies, scope, emit
-                )
-            scope[stage.id] = output
+                answer = yield from run_model_loop(stage.work, context, options, call_tool, emit)
+                assert not isinstance(answer, str)
+                result = output = answer
+            scope[stage.id] = output  # transition.latest-output
             emit({"kind": "stage_completed", "stage": stage.id, "output": output})
-            if stage.is_exit:
+            if stage.is_exit:  # run.ends-at-exit, run.result, deterministic.empty-array
                 emit({"kind": "run_completed", "output": result})
                 return result
-            stage = stages[_select_transition(stage, scope, emit)]
+            stage = program.stages[_select_transition(stage, scope, emit)]
         raise MaxStepsExceededError(f"the run needs more than {options.max_steps} steps")
     except Exception as error:
         emit({"kind": "run_failed", "error": type(error).__name__, "message": str(error)})
@@ -48,6 +53,7 @@ def run_workflow(
 
 
 def _checked_inputs(program: Program, inputs: Mapping[str, object]) -> JsonObject:
+    """input.checked"""
     try:
         declared = {name: to_json(inputs[name]) for name in program.inputs.types if name in inputs}
     except NotJsonError as error:
@@ -58,6 +64,7 @@ def _checked_inputs(program: Program, inputs: Mapping[str, object]) -> JsonObjec
 
 
 def _resolve_reads(stage: Stage, scope: Scope) -> JsonObject:
+    """read.required, read.optional, prompt.only-reads"""
     context = {}
     for label, owner, name, optional in stage.reads:
         context[label] = value = scope[owner][name]
@@ -67,16 +74,17 @@ def _resolve_reads(stage: Stage, scope: Scope) -> JsonObject:
 
 
 def _select_transition(stage: Stage, scope: Scope, emit: Emit) -> str:
-    for guard, to, reason, priority in stage.edges:
-        if guard is None or guard(scope, _NO_ARGS) is True:
+    """transition.first-match, transition.no-match, event.transition"""
+    for edge in stage.edges:
+        if edge.guard is None or edge.guard(scope, {}) is True:
             emit(
                 {
                     "kind": "transition_selected",
                     "stage": stage.id,
-                    "to": to,
-                    "reason": reason,
-                    "priority": priority,
+                    "to": edge.to,
+                    "reason": edge.reason,
+                    "priority": edge.priority,
                 }
             )
-            return to
+            return edge.to
     raise NoTransitionMatchedError(f"no transition of stage {stage.id} matches")

@@ -3,32 +3,25 @@
 It serves a workflow's model stage and a loop case alike.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
-from typing import TypeAlias
+from collections.abc import Sequence
+from typing import Literal
 
-import orjson
-
-from tracemark._support.values import Json, JsonObject, NotJsonError, to_json, type_name
-from tracemark.errors import (
-    ModelOutputValidationError,
-    ModelProviderError,
-    PolicyDeniedError,
-    ToolInvocationError,
-)
+from tracemark._support.values import JsonObject
+from tracemark.errors import ModelOutputValidationError, ModelProviderError
 from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import Delta, Failure, Reply, ToolCall
+from tracemark.reference.history import History
 from tracemark.reference.options import RunOptions
-from tracemark.reference.prompts import History, RefusedReply, ToolRound
-from tracemark.reference.repetition import RepetitionGuard
+from tracemark.reference.prompts import RefusedReply
 from tracemark.reference.replies import UnreadableReply, parse_reply
-from tracemark.reference.requests import AskModel, Emit, ReadStream, Steps, Validate
+from tracemark.reference.requests import AskModel, Emit, Steps, Validate
+from tracemark.reference.streams import read_stream
 from tracemark.reference.task import Task
-from tracemark.reference.tools import BoundTool
+from tracemark.reference.tool_round import ToolCaller, make_calls
+from tracemark.reference.unicode import join_halves
 
-# Makes a call whose arguments fit. Raises `PolicyDeniedError` or `ToolInvocationError`.
-ToolCaller: TypeAlias = Callable[[BoundTool, JsonObject], Steps[Json]]
-
+_Category = Literal["stage_output", "semantic_output", "tool_call_parse", "tool_call"]
+_Action = JsonObject | str | Sequence[ToolCall] | RefusedReply
 _CUT_SHORT = {
     "length": "it reached the token limit; answer more briefly",
     "interrupt": "it was interrupted before its end; do not repeat yourself",
@@ -45,132 +38,93 @@ def run_model_loop(
     Raises `ModelOutputValidationError` when the retries or tool rounds are spent, and
     `ModelProviderError` when the provider fails.
     """
-    history: History = None
+    # prompt.fresh-visit, retry.per-visit
+    history = None
     retries = rounds = 0
     while True:
-        reply = yield AskModel(task.id, task, options, context, history)
+        reply = yield AskModel(task.id, task, options, context, history, retries + rounds)
         if type(reply) is Delta:
-            reply = yield from _read_stream(task, reply, emit)
+            reply = yield from read_stream(task.id, reply, emit)
 
+        category: _Category = "stage_output"
+        action: _Action
         if type(reply) is Failure:
-            if not reply.malformed:
+            if not reply.malformed:  # retry.provider-failure
                 raise ModelProviderError(f"{_name(task)}: {reply.message}") from reply.cause
-            category, refused = "tool_call_parse", RefusedReply("", reply.message)
+            # retry.adapter-asks
+            category, action = "tool_call_parse", RefusedReply("", reply.message)
         else:
             emit({"kind": "model_completed", "stage": task.id})
-            try:
-                action = _read_action(task, reply, options)
-            except UnreadableReply as error:
-                category, refused = "stage_output", RefusedReply(reply.text, str(error))
-            else:
-                if isinstance(action, str):
-                    return action
-                if not isinstance(action, dict):
-                    rounds += 1
-                    limit = options.max_tool_rounds
-                    if limit is not None and rounds > limit:
-                        raise ModelOutputValidationError(
-                            f"{_name(task)} needs more than {limit} tool rounds"
-                        )
-                    results, failed = yield from _make_calls(task, action, call_tool)
-                    history = history, ToolRound(action, results)
-                    if failed:
-                        emit(_retry(task, "tool_call", rounds, limit, failed.message))
-                    continue
-                objection = (yield Validate(task.id, action, context)) if task.validated else None
-                if objection is None:
-                    return action
-                category, refused = "semantic_output", RefusedReply(reply.text, objection)
+            action = _read_action(task, reply, options)
 
-        retries += 1
-        if retries > options.max_model_retries:
-            raise ModelOutputValidationError(
-                f"{_name(task)} got no valid reply in {retries} attempts: {refused.reason}"
-            )
-        history = history, refused
-        emit(_retry(task, category, retries, options.max_model_retries, refused.reason))
+        if isinstance(action, (dict, str)):
+            if isinstance(action, str) or not task.validated:
+                return action
+            objection = yield Validate(task.id, action, context)  # validator.scope
+            if objection is None:
+                return action
+            category, action = "semantic_output", RefusedReply(reply.text, objection)
 
-
-def _read_stream(task: Task, piece: Delta | Reply | Failure, emit: Emit) -> Steps[Reply | Failure]:
-    guards: defaultdict[str, RepetitionGuard] = defaultdict(RepetitionGuard)
-    while isinstance(piece, Delta):
-        emit(
-            {"kind": "model_delta", "stage": task.id, "channel": piece.channel, "text": piece.text}
-        )
-        if guards[piece.channel].feed(piece.text):
-            yield ReadStream.INTERRUPT
-            return Reply(finish="interrupt")
-        piece = yield ReadStream.NEXT
-    return piece
+        history = history or History(task, task.uses_envelopes(options.protocol))
+        # rounds.apart-from-retries
+        if isinstance(action, RefusedReply):
+            retries += 1
+            if retries > options.max_model_retries:  # retry.budget
+                raise ModelOutputValidationError(
+                    f"{_name(task)} got no valid reply in {retries} attempts: {action.reason}"
+                )
+            history.turns.append(action)
+            emit(_retry(task, category, retries, options.max_model_retries, action.reason))
+        else:
+            rounds += 1
+            limit = options.max_tool_rounds
+            if limit is not None and rounds > limit:  # rounds.budget, rounds.unlimited
+                raise ModelOutputValidationError(
+                    f"{_name(task)} needs more than {limit} tool rounds"
+                )
+            if failures := (yield from make_calls(task, action, call_tool, history)):
+                # event.round-retry
+                emit(_retry(task, "tool_call", rounds, limit, "\n".join(failures)))
 
 
-def _read_action(
-    task: Task, reply: Reply, options: RunOptions
-) -> JsonObject | str | Sequence[ToolCall]:
-    """The valid answer, or the calls that the reply asks for."""
+def _read_action(task: Task, reply: Reply, options: RunOptions) -> _Action:
+    """The valid answer, the calls that the reply asks for, or why it is refused."""
     if reply.finish != "stop":
-        raise UnreadableReply(_CUT_SHORT[reply.finish])
-    if reply.calls and options.protocol == "native":
+        return RefusedReply(reply.text, _CUT_SHORT[reply.finish])
+    if reply.calls and options.protocol == "native":  # protocol.native.text-ignored
         return reply.calls
-    if not reply.text:
+    if not reply.text:  # retry.empty-reply
         raise ModelProviderError(f"{_name(task)}: the model's reply is empty")
-    if task.outputs is None:
-        return reply.text
-    output = parse_reply(reply.text)
-    if task.offered and options.protocol == "envelope":
+    text, outputs = join_halves(reply.text), task.outputs
+    if outputs is None:
+        return text
+    enveloped = task.uses_envelopes(options.protocol)
+    try:
+        output = parse_reply(text, _is_complete_envelope if enveloped else outputs.is_complete)
+    except UnreadableReply as error:
+        return RefusedReply(text, str(error))
+    if enveloped:
         match output:
             case {"kind": "tool_call", "tool": str(tool), "args": dict(args)}:
-                return [ToolCall(tool, args)]
+                return [ToolCall(tool, args)]  # protocol.envelope.call
             case {"kind": "final", "output": dict(final)}:
-                output = final
-            case _:
-                raise UnreadableReply("it is neither a `tool_call` nor a `final` envelope")
-    if type_error := task.outputs.type_error(output):
-        raise UnreadableReply(type_error)
-    return task.outputs.as_output(output)
+                output = final  # protocol.envelope.final
+            case _:  # protocol.envelope.malformed
+                return RefusedReply(text, "it is neither a `tool_call` nor a `final` envelope")
+    if type_error := outputs.type_error(output):
+        return RefusedReply(text, type_error)
+    return outputs.as_output(output)
 
 
-def _make_calls(
-    task: Task, calls: Sequence[ToolCall], call_tool: ToolCaller
-) -> Steps[tuple[list[Json | Failure], Failure | None]]:
-    """Each call's result, and the first failure. A failure does not stop the later calls."""
-    results: list[Json | Failure] = []
-    failed = None
-    for call in calls:
-        try:
-            args = _checked_args(task, call)
-            result = yield from call_tool(task.offered[call.tool], args)
-        except (PolicyDeniedError, ToolInvocationError) as error:
-            result = Failure(str(error))
-            failed = failed or result
-        results.append(result)
-    return results, failed
-
-
-def _checked_args(task: Task, call: ToolCall) -> JsonObject:
-    if call.tool not in task.offered:
-        raise ToolInvocationError(f"{call.tool!r} is not one of the tools {list(task.offered)}")
-    try:
-        args = to_json(call.args if call.raw_args is None else _parse_args(call.raw_args))
-    except (NotJsonError, orjson.JSONDecodeError) as error:
-        raise ToolInvocationError(f"the arguments of {call.tool}: {error}") from None
-    if not isinstance(args, dict):
-        raise ToolInvocationError(f"the arguments must be an object, got {type_name(args)}")
-    if type_error := task.offered[call.tool].params.type_error(args):
-        raise ToolInvocationError(f"the arguments of {call.tool}: {type_error}")
-    return args
-
-
-def _parse_args(text: str) -> object:
-    # Never repaired: a guess would become an effect. Providers send "" for no arguments.
-    return orjson.loads(text) if text.strip() else {}
+def _is_complete_envelope(given: JsonObject) -> bool:
+    return given.keys() >= {"kind", "tool", "args"} or given.keys() >= {"kind", "output"}
 
 
 def _name(task: Task) -> str:
     return f"stage {task.id}" if task.id else "the loop"
 
 
-def _retry(task: Task, category: str, attempt: int, limit: int | None, message: str) -> Event:
+def _retry(task: Task, category: _Category, attempt: int, limit: int | None, message: str) -> Event:
     return {
         "kind": "model_retry",
         "stage": task.id,

@@ -12,6 +12,7 @@ from tracemark.errors import PolicyEvaluationError
 # A `Fraction` is a result past 2^53 that is not whole. It only goes on to other operators.
 Number: TypeAlias = int | float | Fraction
 
+_INFINITIES = (math.inf, -math.inf)
 _COMPARISONS = {"gt": operator.gt, "gte": operator.ge, "lt": operator.lt, "lte": operator.le}
 _ARITHMETIC: dict[str, Callable[[Any, Any], Number]] = {
     "add": operator.add,
@@ -23,8 +24,8 @@ _ARITHMETIC: dict[str, Callable[[Any, Any], Number]] = {
 
 def compare(op: str, a: Number, b: Number) -> bool:
     """Compare by value (expr.comparison). `op` is `gt`, `gte`, `lt` or `lte`."""
-    if _is_large(a) or _is_large(b):
-        a, b = _exact(a), _exact(b)
+    if not _is_small(a):
+        a, b = _exact(a), _exact(b)  # expr.exact-integers
     return bool(_COMPARISONS[op](a, b))
 
 
@@ -33,15 +34,15 @@ def calculate(op: str, a: Number, b: Number) -> Number:
     if op == "div" and b == 0:
         raise PolicyEvaluationError("division by zero")  # expr.division-by-zero
     apply = _ARITHMETIC[op]
-    if math.inf in (abs(a), abs(b)):
+    if a in _INFINITIES or b in _INFINITIES:
         # Beside an infinity, only the sign of a finite number counts.
-        a, b = (x if abs(x) == math.inf else (x > 0) - (x < 0) for x in (a, b))
+        a, b = (x if x in _INFINITIES else (x > 0) - (x < 0) for x in (a, b))
     if not (_is_large(a) or _is_large(b)):
         result = apply(float(a), float(b))  # expr.doubles
         # expr.no-nan: NaN compares as false, which would let a denied call through.
         if math.isnan(result):
             raise PolicyEvaluationError("arithmetic overflowed and has no result")
-        if abs(result) < MAX_EXACT_INTEGER or not (_is_whole(a) and _is_whole(b)):
+        if math.fabs(result) < MAX_EXACT_INTEGER or not (_is_whole(a) and _is_whole(b)):
             return result
     exact = apply(_exact(a), _exact(b))  # expr.exact-integers
     if exact % 1 == 0:
@@ -49,12 +50,16 @@ def calculate(op: str, a: Number, b: Number) -> Number:
     return exact if _is_large(exact) else float(exact)
 
 
+def _is_small(number: Number) -> bool:
+    return -MAX_EXACT_INTEGER <= number <= MAX_EXACT_INTEGER
+
+
 def _is_large(number: Number) -> bool:
-    return not isinstance(number, float) and abs(number) > MAX_EXACT_INTEGER
+    return not isinstance(number, float) and not _is_small(number)
 
 
 def _is_whole(number: Number) -> bool:
-    return abs(number) <= MAX_EXACT_INTEGER and number % 1 == 0
+    return _is_small(number) and number % 1 == 0
 
 
 def _exact(number: Number) -> Fraction | float:

@@ -12,9 +12,11 @@ _GENERATION_KEYS = {field.name for field in fields(Generation)}
 
 @dataclass(frozen=True, slots=True)
 class RunOptions:
-    max_steps: int = 64
-    max_model_retries: int = 3
-    max_tool_rounds: int | None = 32
+    """The options of docs/semantics.md. A wrong value raises `InputError`."""
+
+    max_steps: int = 64  # run.step-limit-default
+    max_model_retries: int = 3  # retry.default
+    max_tool_rounds: int | None = 32  # rounds.default
     protocol: ActionProtocol = "native"
     # False opts every stage out; a mapping decides for the stages that it names.
     constrained_decoding: bool | dict[str, bool] = True
@@ -37,7 +39,7 @@ class RunOptions:
             raise InputError(f"base_dir must be a path, got {self.base_dir!r}")
 
     def updated(self, **changes: Any) -> Self:
-        """These options with `changes`, among which generation parameters stand flat."""
+        """These options with `changes`, which may name generation parameters directly."""
         known = _GENERATION_KEYS | {field.name for field in fields(self)}
         for unknown in changes.keys() - known:
             raise InputError(f"unknown option {unknown!r}", hint=did_you_mean(unknown, known))
@@ -48,5 +50,6 @@ class RunOptions:
         return replace(self, generation=generation, **changes)
 
     def constrains(self, stage: str) -> bool:
+        """Whether `stage` has not opted out of constrained decoding (schema.opt-out)."""
         setting = self.constrained_decoding
         return setting if isinstance(setting, bool) else setting.get(stage, True)

@@ -13,43 +13,55 @@ from tracemark.reference.options import RunOptions
 from tracemark.reference.paths import TEXT_PATHS, Paths
 from tracemark.reference.policies import Policies
 from tracemark.reference.shapes import Shape
+from tracemark.reference.task import Task
 from tracemark.reference.tools import BoundTool, Toolbox
 
 
 class Read(NamedTuple):
+    """A value that a stage reads: its name in the prompt, and its place in the scope."""
+
     label: str
     owner: str
     name: str
     optional: bool
 
 
-class Edge(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Edge:
+    """A transition. One with no guard always holds."""
+
     guard: Evaluate | None
     to: str
     reason: str
     priority: int
 
 
-class Exec(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Exec:
+    """The one call of a deterministic stage."""
+
     tool: BoundTool
     args: dict[str, Evaluate]
 
 
 @dataclass(frozen=True, slots=True)
 class Stage:
+    """A stage, with its `edges` in the order in which they are tried."""
+
     id: str
-    prompt: str
     reads: list[Read]
+    work: Task | Exec
     outputs: Shape
-    exec: Exec | None
-    offered: dict[str, BoundTool]
-    validated: bool
     is_exit: bool
     edges: list[Edge]
 
 
 class Program:
-    """`validated` names the stages that have a semantic validator."""
+    """A workflow that is ready to run.
+
+    `validated` names the stages that have a validator, and `paths` says which file a path means.
+    Raises `ToolValidationError`, `MissingCapabilityError` or `WorkflowValidationError`.
+    """
 
     def __init__(
         self,
@@ -60,7 +72,7 @@ class Program:
     ) -> None:
         toolbox = Toolbox(tools)
         for capability in workflow.capabilities:
-            toolbox.first(capability)
+            toolbox.first(capability)  # tools.missing
         types = {
             node.id: {write.name: write.type + "?" * write.optional for write in node.writes}
             for node in workflow.nodes
@@ -73,45 +85,37 @@ class Program:
         self.inputs = Shape(types[INPUTS])
         self.policies = Policies(workflow.policies, types[INPUTS], toolbox, paths)
         self.empty_scope: Scope = {owner: dict.fromkeys(names) for owner, names in types.items()}
-        self.stages = {
-            node.id: Stage(
-                id=node.id,
-                prompt=node.prompt,
-                reads=[_read(read) for read in node.reads],
-                outputs=Shape(types[node.id]),
-                exec=_exec(node, toolbox, compiler),
-                offered=toolbox.providing(model_capabilities(node)),
-                validated=node.id in validated,
-                is_exit=node.id in exits,
-                edges=[
-                    Edge(compiler.guard(edge.guard), edge.to, edge.reason, edge.priority)
-                    for edge in sorted(node.transitions, key=lambda edge: edge.priority)
-                ],
-            )
-            for node in workflow.nodes
-        }
+        self.stages: dict[str, Stage] = {}
+        for node in workflow.nodes:
+            outputs = Shape(types[node.id])
+            work: Task | Exec
+            if isinstance(call := node.execution, ir.ToolExecution):
+                args = {name: compiler.expr(arg) for name, arg in call.args.items()}
+                work = Exec(toolbox.for_exec(node.id, call.capability, args), args)
+            else:
+                # protocol.offered, policy.sandbox.never-offered
+                offered = toolbox.providing(model_capabilities(node))
+                work = Task(node.id, node.prompt, offered, outputs, node.id in validated)
+            edges = [
+                Edge(compiler.guard(edge.guard), edge.to, edge.reason, edge.priority)
+                for edge in sorted(node.transitions, key=lambda edge: edge.priority)
+            ]
+            reads = [_read(read) for read in node.reads]
+            self.stages[node.id] = Stage(node.id, reads, work, outputs, node.id in exits, edges)
         self.require_model_stages(validated, "a validator")
 
     def check_options(self, options: RunOptions) -> None:
+        """Raise `WorkflowValidationError` if an option names no model stage."""
         if isinstance(options.constrained_decoding, dict):
             self.require_model_stages(options.constrained_decoding, "constrained_decoding")
 
     def require_model_stages(self, names: Iterable[str], setting: str) -> None:
-        """A setting for a mistyped stage would otherwise be dropped in silence."""
+        """Refuse a setting for a mistyped stage, which would do nothing (settings.known-stage)."""
         for name in names:
-            if name not in self.stages or self.stages[name].exec:
+            if name not in self.stages or isinstance(self.stages[name].work, Exec):
                 raise WorkflowValidationError(f"{setting} names {name!r}, which is no model stage")
 
 
 def _read(read: ir.Read) -> Read:
     owner, name = locate(read.ref)
     return Read(f"{owner}.{name}" if owner else name, owner, name, read.optional)
-
-
-def _exec(node: ir.Node, toolbox: Toolbox, compiler: Compiler) -> Exec | None:
-    if not isinstance(call := node.execution, ir.ToolExecution):
-        return None
-    return Exec(
-        toolbox.for_exec(node.id, call.capability, call.args),
-        {name: compiler.expr(arg) for name, arg in call.args.items()},
-    )

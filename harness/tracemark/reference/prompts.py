@@ -1,67 +1,57 @@
-"""The messages that a model sees. No rule of the semantics depends on their wording."""
+"""The messages that a model sees. The `prompt.*` clauses say what they hold, never their words."""
 
-import json
-from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
 
-import orjson
+from pydantic_core import to_json
 
 from tracemark._support.values import Json, JsonObject
-from tracemark.protocol.exchange import ActionProtocol, Failure, ToolCall
-from tracemark.reference.task import Task
+from tracemark.protocol.exchange import Failure
+from tracemark.reference.shapes import Shape
+from tracemark.reference.tools import BoundTool
+from tracemark.reference.unicode import well_formed
 
 # A degenerate reply would fill the context window, and invite its own echo.
 _MAX_ECHO = 2000
+# What OpenAI's API takes as a function's name, in the history too.
+_ILLEGAL_IN_NAME = re.compile(r"[^a-zA-Z0-9_-]")
+_MAX_NAME = 64
 
 
-class RefusedReply(NamedTuple):
+@dataclass(slots=True)
+class RefusedReply:
+    """A reply that was no valid answer, and why."""
+
     text: str
     reason: str
 
 
-class ToolRound(NamedTuple):
-    calls: Sequence[ToolCall]
-    results: Sequence[Json | Failure]
+@dataclass(slots=True)
+class AnsweredCall:
+    """A call of the model's and its result. `args` is empty if they were no JSON object."""
+
+    id: str
+    tool: str
+    args: JsonObject
+    result: Json | Failure
 
 
-Turn: TypeAlias = RefusedReply | ToolRound
-# The earlier turns and the latest. Each request keeps the history as it was, with no copy.
-History: TypeAlias = tuple["History", Turn] | None
+Turn: TypeAlias = RefusedReply | Sequence[AnsweredCall]
 
 
-def render_messages(
-    task: Task, context: JsonObject, history: History, protocol: ActionProtocol
-) -> list[JsonObject]:
-    enveloped = protocol == "envelope" and bool(task.offered)
-    messages = [_message("user", task.prompt + (f"\n\nData:\n{_text(context)}" if context else ""))]
-    if task.outputs is not None:
-        schema = _text(task.outputs.json_schema())
-        messages.insert(0, _message("system", _instructions(task, schema, enveloped)))
-    used_ids: set[str] = set()
-    turns = []
-    while history:
-        history, turn = history
-        turns.append(turn)
-    for number, turn in enumerate(reversed(turns)):
-        if isinstance(turn, RefusedReply):
-            if turn.text:
-                messages.append(_message("assistant", turn.text[:_MAX_ECHO]))
-            messages.append(_message("user", f"Answer again, and mend this:\n{turn.reason}"))
-        elif enveloped:
-            messages += _envelope_round(turn)
-        else:
-            messages += _native_round(turn, number, used_ids)
-    return messages
-
-
-def _instructions(task: Task, schema: str, enveloped: bool) -> str:
-    opening = f"You carry out the step {task.id} of a workflow. " if task.id else ""
-    if not enveloped:
+def instructions(stage: str, outputs: Shape, enveloped_tools: Collection[BoundTool]) -> str:
+    """The system message (prompt.fields). With `enveloped_tools` it explains the envelopes."""
+    opening = f"You carry out the step {stage} of a workflow. " if stage else ""
+    schema = outputs.schema_text
+    if not enveloped_tools:
         return f"{opening}Answer with one JSON object and nothing else. Its schema: {schema}"
+    # prompt.envelope
     tools = "\n".join(
-        f"- {name}({', '.join(f'{p}: {kind}' for p, kind in tool.spec.params.items())}) "
+        f"- {tool.name}({', '.join(f'{p}: {kind}' for p, kind in tool.spec.params.items())}) "
         f"{tool.spec.description}".rstrip()
-        for name, tool in task.offered.items()
+        for tool in enveloped_tools
     )
     return (
         f"{opening}Each of your replies is one JSON object and nothing else.\n"
@@ -71,57 +61,48 @@ def _instructions(task: Task, schema: str, enveloped: bool) -> str:
     )
 
 
-def _envelope_round(turn: ToolRound) -> list[JsonObject]:
-    (call,), (result,) = turn
+def user_message(prompt: str, context: JsonObject) -> str:
+    """The prompt, and the values that the stage reads (prompt.text, prompt.reads)."""
+    if context:
+        return f"{prompt}\n\nData:\n{to_json(context).decode()}"
+    return prompt if prompt.strip() else "Give your answer."  # prompt.no-blank
+
+
+def refusal_messages(refused: RefusedReply) -> list[JsonObject]:
+    """The start of a refused reply, and what is wrong with it (prompt.echo, prompt.feedback)."""
+    echo = well_formed(refused.text[:_MAX_ECHO])
+    feedback: JsonObject = {
+        "role": "user",
+        "content": f"Answer again, and fix this:\n{refused.reason}",
+    }
+    return [{"role": "assistant", "content": echo}, feedback] if echo.strip() else [feedback]
+
+
+def envelope_messages(call: AnsweredCall) -> list[JsonObject]:
+    """A call in an envelope, and its result (prompt.results)."""
     envelope = {"kind": "tool_call", "tool": call.tool, "args": call.args}
     return [
-        _message("assistant", _text(envelope)),
-        _message("user", f"Result of {call.tool}: {_result(result)}"),
+        {"role": "assistant", "content": to_json(envelope).decode()},
+        {"role": "user", "content": f"Result of {call.tool}: {_result(call.result)}"},
     ]
 
 
-def _native_round(turn: ToolRound, number: int, used_ids: set[str]) -> list[JsonObject]:
-    ids = []
-    for index, call in enumerate(turn.calls):
-        # Some providers repeat an id, and others refuse a history that does.
-        id_ = call.id or f"call_{number}_{index}"
-        while id_ in used_ids:
-            id_ += f"_{number}_{index}"
-        used_ids.add(id_)
-        ids.append(id_)
-    calls = [
-        {"id": id_, "type": "function", "function": {"name": c.tool, "arguments": _arguments(c)}}
-        for id_, c in zip(ids, turn.calls, strict=True)
-    ]
-    return [
-        _message("assistant", "") | {"tool_calls": calls},
-        *(
-            _message("tool", _result(result)) | {"tool_call_id": id_}
-            for id_, result in zip(ids, turn.results, strict=True)
-        ),
-    ]
-
-
-def _arguments(call: ToolCall) -> str:
-    if call.raw_args is None:
-        return _text(call.args)
-    # Servers that parse the history refuse arguments that are no JSON object.
-    try:
-        return call.raw_args if isinstance(orjson.loads(call.raw_args), dict) else "{}"
-    except orjson.JSONDecodeError:
-        return "{}"
+def native_messages(calls: Sequence[AnsweredCall], offered: Collection[str]) -> list[JsonObject]:
+    """The calls of one reply, and then each one's result under its id (prompt.paired)."""
+    asked: list[Json] = []
+    messages: list[JsonObject] = [{"role": "assistant", "content": "", "tool_calls": asked}]
+    for call in calls:
+        name = call.tool
+        if name not in offered:
+            name = _ILLEGAL_IN_NAME.sub("_", name)[:_MAX_NAME] or "unnamed"
+        function = {"name": name, "arguments": to_json(call.args).decode()}
+        asked.append({"id": call.id, "type": "function", "function": function})
+        messages.append({"role": "tool", "content": _result(call.result), "tool_call_id": call.id})
+    return messages
 
 
 def _result(result: Json | Failure) -> str:
     if isinstance(result, Failure):
         return f"The call failed: {result.message}"
-    return result if isinstance(result, str) else _text(result)
-
-
-def _message(role: str, content: str) -> JsonObject:
-    # A refused reply may hold a lone surrogate, which no adapter could encode.
-    return {"role": role, "content": content.encode(errors="backslashreplace").decode()}
-
-
-def _text(value: Json) -> str:
-    return json.dumps(value, ensure_ascii=False, default=repr)
+    # prompt.no-blank: a blank text goes in quotes.
+    return result if isinstance(result, str) and result.strip() else to_json(result).decode()

@@ -19,8 +19,9 @@ from typing import Any, TypeAlias, TypeVar
 from tracemark._support.values import JsonObject
 from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import ActionProtocol, Generation, ToolSpec
+from tracemark.reference.history import History
 from tracemark.reference.options import RunOptions
-from tracemark.reference.prompts import History, render_messages
+from tracemark.reference.prompts import user_message
 from tracemark.reference.task import Task
 
 
@@ -32,19 +33,32 @@ class AskModel:
     _task: Task
     _options: RunOptions
     _context: JsonObject
-    _history: History
+    _history: History | None
+    # How much of the history there was when this request was made.
+    _turn_count: int
 
     @property
     def messages(self) -> list[JsonObject]:
-        return render_messages(self._task, self._context, self._history, self.protocol)
+        """The conversation so far. What a caller changes in it reaches no later request."""
+        task = self._task
+        messages = self._history.messages(self._turn_count) if self._history else []
+        user: JsonObject = {"role": "user", "content": user_message(task.prompt, self._context)}
+        if system := task.instructions(self._options.protocol):
+            messages[:0] = {"role": "system", "content": system}, user
+        else:
+            messages.insert(0, user)
+        return messages
 
     @property
     def tools(self) -> Sequence[ToolSpec]:
-        return [tool.spec for tool in self._task.offered.values()]
+        """The tools on offer, each with the JSON Schema of its arguments (protocol.offered)."""
+        offered = self._task.offered
+        return [tool.offer() for tool in offered.values()] if offered else []
 
     @property
     def output_schema(self) -> JsonObject | None:
-        # No one schema says "a tool call or the output".
+        """The schema to constrain decoding with (schema.tool-less, schema.opt-out)."""
+        # schema.with-tools: no one schema says "a tool call or the output".
         outputs = self._task.outputs
         if outputs is None or self._task.offered or not self._options.constrains(self.stage):
             return None
@@ -52,20 +66,26 @@ class AskModel:
 
     @property
     def generation(self) -> Generation:
+        """The sampling parameters (generation.forwarded)."""
         return self._options.generation
 
     @property
     def protocol(self) -> ActionProtocol:
+        """How the model is to call tools."""
         return self._options.protocol
 
 
 class ReadStream(Enum):
+    """Go on with the stream of the latest `AskModel`, or stop it."""
+
     NEXT = auto()
     INTERRUPT = auto()
 
 
 @dataclass(slots=True)
 class CallTool:
+    """Run a tool. The policies have passed."""
+
     stage: str
     tool: str
     args: JsonObject
@@ -73,6 +93,8 @@ class CallTool:
 
 @dataclass(slots=True)
 class Validate:
+    """Ask a stage's validator about an output. `context` holds what the stage read."""
+
     stage: str
     output: JsonObject
     context: JsonObject

@@ -1,11 +1,74 @@
 """Named, typed fields: a stage's outputs, a tool's parameters, a workflow's inputs."""
 
 from collections.abc import Mapping
+from functools import cached_property
 
-from tracemark._support.values import JsonObject, type_name
+import orjson
+
+from tracemark._support.values import Json, JsonObject, show, type_name
 from tracemark.ir.catalog import acceptor
 
 _SCHEMA_TYPES = {"string": "string", "path": "string", "bool": "boolean", "number": "number"}
+# A degenerate reply can have thousands of unknown fields, which would fill the context window.
+_MAX_UNKNOWN_LENGTH = 1000
+
+
+class Shape:
+    """Fields by name. Types are written as in the source: `number`, `string[]`, `json?`."""
+
+    def __init__(self, types: Mapping[str, str]) -> None:
+        self.types = types
+        self.required = frozenset(name for name, kind in types.items() if not kind.endswith("?"))
+        self._accepts = {name: acceptor(kind) for name, kind in types.items()}
+        self._nulls: JsonObject = dict.fromkeys(types)
+        self._optional_arrays = [name for name, kind in types.items() if kind.endswith("[]?")]
+
+    def type_error(self, given: JsonObject) -> str | None:
+        """Every way in which `given` lacks this shape (prompt.every-error), or None."""
+        accepts = self._accepts
+        errors, unknown = [], []
+        for name, value in given.items():
+            if name not in accepts:  # value.unknown-fields
+                unknown.append(name)
+            elif not accepts[name](value):  # value.types
+                errors.append(f"{name!r} must be {self.types[name]}, got {_describe(value)}")
+        if unknown:
+            names = show(unknown, _MAX_UNKNOWN_LENGTH)
+            errors.append(f"{names} must go: the only fields are {list(self.types)}")
+        if unknown or len(given) < len(accepts):  # value.required
+            errors += [f"{name!r} is missing" for name in sorted(self.required - given.keys())]
+        return "; ".join(errors) if errors else None
+
+    def is_complete(self, given: JsonObject) -> bool:
+        """Whether `given` has every field, the optional ones too."""
+        return given.keys() >= self.types.keys()
+
+    def with_nulls(self, given: JsonObject) -> JsonObject:
+        """`given` with null for each absent field."""
+        return self._nulls | given
+
+    def as_output(self, given: JsonObject) -> JsonObject:
+        """`given` with null for each absent field and empty optional array (value.optional)."""
+        output = self._nulls | given
+        for name in self._optional_arrays:
+            output[name] = output[name] or None
+        return output
+
+    def json_schema(self) -> JsonObject:
+        """A new copy of the JSON Schema that allows exactly these fields."""
+        schema: JsonObject = orjson.loads(self.schema_text)
+        return schema
+
+    @cached_property
+    def schema_text(self) -> str:
+        """The JSON Schema as text."""
+        schema = {
+            "type": "object",
+            "properties": {name: _schema(kind) for name, kind in self.types.items()},
+            "required": [name for name in self.types if name in self.required],
+            "additionalProperties": False,
+        }
+        return orjson.dumps(schema).decode()
 
 
 def _schema(kind: str) -> JsonObject:
@@ -18,45 +81,7 @@ def _schema(kind: str) -> JsonObject:
     return {"type": _SCHEMA_TYPES[kind]}
 
 
-class Shape:
-    """Types are written as in the source: `number`, `string[]`, `json?`."""
-
-    __slots__ = ("_accepts", "_nulls", "_optional_arrays", "required", "types")
-
-    def __init__(self, types: Mapping[str, str]) -> None:
-        self.types = types
-        self.required = frozenset(name for name, kind in types.items() if not kind.endswith("?"))
-        self._accepts = {name: acceptor(kind) for name, kind in types.items()}
-        self._nulls = dict.fromkeys(types)
-        self._optional_arrays = [name for name, kind in types.items() if kind.endswith("[]?")]
-
-    def type_error(self, given: JsonObject) -> str | None:
-        """Why the plain JSON object `given` does not have this shape, or None if it does."""
-        accepts = self._accepts
-        for name, value in given.items():
-            if name not in accepts:
-                return f"{name!r} is not one of the fields {list(self.types)}"
-            if not accepts[name](value):
-                return f"{name!r} must be {self.types[name]}, got {type_name(value)}"
-        if len(given) < len(accepts) and not self.required <= given.keys():
-            return f"{min(self.required - given.keys())!r} is missing"
-        return None
-
-    def with_nulls(self, given: JsonObject) -> JsonObject:
-        """`given` with null for each absent field."""
-        return self._nulls | given
-
-    def as_output(self, given: JsonObject) -> JsonObject:
-        """`given` with null for each absent field and for each empty optional array."""
-        output = self._nulls | given
-        for name in self._optional_arrays:
-            output[name] = output[name] or None
-        return output
-
-    def json_schema(self) -> JsonObject:
-        return {
-            "type": "object",
-            "properties": {name: _schema(kind) for name, kind in self.types.items()},
-            "required": [name for name in self.types if name in self.required],
-            "additionalProperties": False,
-        }
+def _describe(value: Json) -> str:
+    if isinstance(value, list) and value:
+        return f"an array of {' and '.join(sorted(set(map(type_name, value))))}"
+    return type_name(value)

@@ -1,31 +1,39 @@
 """What the model loop is to get done: a workflow's model stage, or a user's message."""
 
 from collections.abc import Mapping
-from typing import Protocol
+from dataclasses import dataclass
 
+from tracemark.protocol.exchange import ActionProtocol
+from tracemark.reference.prompts import instructions
 from tracemark.reference.shapes import Shape
 from tracemark.reference.tools import BoundTool
 
 
-class Task(Protocol):
+@dataclass
+class Task:
     """A prompt, the tools on offer, and the form of the answer."""
 
-    @property
-    def id(self) -> str:
-        """The stage's name. Empty outside a workflow."""
+    # The stage's name. Empty outside a workflow.
+    id: str
+    prompt: str
+    # The tools that the model may call, by name.
+    offered: Mapping[str, BoundTool]
+    # The fields of the answer, or None if the answer is plain text.
+    outputs: Shape | None
+    # Whether a validator must accept the answer.
+    validated: bool = False
 
-    @property
-    def prompt(self) -> str:
-        """What the model is asked."""
+    def __post_init__(self) -> None:
+        self._instructions: dict[ActionProtocol, str] = {}
 
-    @property
-    def offered(self) -> Mapping[str, BoundTool]:
-        """The tools that the model may call, by name."""
+    def uses_envelopes(self, protocol: ActionProtocol) -> bool:
+        """Whether replies come in envelopes (protocol.envelope.tool-less)."""
+        return protocol == "envelope" and bool(self.offered)
 
-    @property
-    def outputs(self) -> Shape | None:
-        """The fields of the answer, or None if the answer is plain text."""
-
-    @property
-    def validated(self) -> bool:
-        """Whether a validator must accept the answer."""
+    def instructions(self, protocol: ActionProtocol) -> str:
+        """The system message, written once. A task whose answer is plain text has none."""
+        if protocol not in self._instructions:
+            tools = self.offered.values() if self.uses_envelopes(protocol) else ()
+            text = instructions(self.id, self.outputs, tools) if self.outputs else ""
+            self._instructions[protocol] = text
+        return self._instructions[protocol]

@@ -16,10 +16,15 @@ Validator: TypeAlias = Callable[[JsonObject, JsonObject], Objections | Awaitable
 
 
 class ModelAdapter(Protocol):
-    async def complete(self, request: ModelRequest) -> Reply | str: ...
+    """A model. An exception ends the run; `ModelOutputValidationError` spends a retry instead."""
+
+    async def complete(self, request: ModelRequest) -> Reply | str:
+        """The model's whole reply to `request`."""
 
 
 class StreamingAdapter(ModelAdapter, Protocol):
+    """A model that streams. If an adapter has `stream`, it is always used."""
+
     def stream(self, request: ModelRequest) -> AsyncIterator[Delta | Reply]:
         """Deltas and then the whole reply. Closing the iterator must stop the generation."""
 
@@ -32,6 +37,7 @@ class ModelRouter(Generic[Adapter]):
     stages: Mapping[str, Adapter] = field(default_factory=dict)
 
     def pick(self, stage: str) -> Adapter:
+        """The adapter that answers `stage`."""
         return self.stages.get(stage, self.default)
 
 
@@ -50,6 +56,7 @@ class Tool:
     description: str = ""
 
     def spec(self) -> ToolSpec:
+        """The tool without its handler."""
         params = self._catalog_params() if self.params is None else self.params
         return ToolSpec(self.name, self.capability, params, self.description)
 
@@ -71,12 +78,17 @@ def with_fallbacks(tools: Sequence[Tool], fallbacks: Sequence[Tool]) -> list[Too
 
 
 class UiHost(Protocol):
-    async def confirm(self, message: str) -> bool: ...
+    """A way to ask the user, which provides `user.confirm` and `user.elicit`."""
 
-    async def elicit(self, question: str) -> str: ...
+    async def confirm(self, message: str) -> bool:
+        """The user's yes or no. Only `True` approves."""
+
+    async def elicit(self, question: str) -> str:
+        """The user's answer."""
 
 
 def ui_tools(host: UiHost) -> list[Tool]:
+    """The two `user.*` tools that `host` provides."""
     return [
         Tool(
             "confirm",

@@ -1,6 +1,7 @@
 """Which file a path means to a real tool: the local file system decides."""
 
-# ruff: noqa: PTH (`os.path` keeps a path's text, and its tests never raise)
+# `os.path` keeps a path's text as it is, and its tests never raise.
+# ruff: noqa: PTH111, PTH113, PTH114, PTH117, PTH118
 
 import os
 from pathlib import Path
@@ -30,7 +31,7 @@ class LocalPaths(Paths):
         return _holds(outer, end) or any(_holds(outer, link.parent) for link in links)
 
     def for_tool(self, base: Base | None, path: str, guarded: bool) -> str:
-        """An absolute path, if there is a base. A guarded one holds no link and no `..`."""
+        """`path` from the base. A guarded one is absolute, and holds no link and no `..`."""
         try:
             joined = self.join(base, path)
         except UnresolvedPathError:
@@ -43,18 +44,17 @@ class LocalPaths(Paths):
         return os.path.isabs(_expand(path))
 
     def join(self, base: Base | None, path: str) -> str:
-        """`path` as an absolute path. An input that names a file is no base."""
+        """`path` from the base. An input that names a file is no base."""
         if base and base.inferred and path != base.folder and os.path.isfile(_expand(base.folder)):
             base = None
-        joined = _expand(super().join(base, path))
-        return joined if os.path.isabs(joined) else os.path.join(os.getcwd(), joined)
+        return _expand(super().join(base, path))
 
     def _resolve(self, base: Base | None, path: str) -> list[Path]:
         """Each link that `path` names on its way, and then where it ends."""
         joined = self.join(base, path)
         if len(joined) > _MAX_LENGTH or "\0" in joined:
             raise UnresolvedPathError(f"no file can have the path {show(joined)}")
-        place, *names = Path(joined).parts
+        place, *names = Path(joined).absolute().parts
         links = []
         for name in names:
             place = os.path.normpath(os.path.join(place, name))

@@ -1,14 +1,12 @@
 """Loop jobs on the reference's model loop."""
 
-from collections.abc import Mapping
 from contextlib import closing
-from dataclasses import dataclass
 from typing import cast
 
 from tracemark._support.settings import Settings
 from tracemark._support.values import Json, JsonObject
 from tracemark.errors import MaxStepsExceededError, PolicyDeniedError
-from tracemark.kinds.workflow.runner import _drive
+from tracemark.kinds.workflow.runner import drive
 from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import ToolSpec
 from tracemark.protocol.job_bodies import LoopJob, LoopTool
@@ -17,19 +15,9 @@ from tracemark.reference.model_loop import run_model_loop
 from tracemark.reference.options import RunOptions
 from tracemark.reference.requests import AskModel, Steps
 from tracemark.reference.shapes import Shape
+from tracemark.reference.task import Task
 from tracemark.reference.tool_call import call_tool
 from tracemark.reference.tools import BoundTool
-
-
-@dataclass(frozen=True, slots=True)
-class _UserMessage:
-    """A `Task` outside any workflow."""
-
-    prompt: str
-    offered: Mapping[str, BoundTool]
-    outputs: Shape | None
-    id: str = ""
-    validated: bool = False
 
 
 def loop_runner(settings: Settings) -> JobRunner:
@@ -49,10 +37,10 @@ def _run(job: Job[LoopJob], harness: Harness) -> Outcome:
 
     fields, limit = body["output_fields"], body["max_steps"]
     offered = {tool["name"]: _bind(tool) for tool in body["tools"]}
-    task = _UserMessage(body["prompt"], offered, Shape(fields) if fields else None)
+    task = Task("", body["prompt"], offered, Shape(fields) if fields else None)
     options = RunOptions(max_tool_rounds=None) if limit else RunOptions()
     steps = run_model_loop(task, {}, options, call_if_approved, _drop)
-    return _drive(_within(limit, steps) if limit else steps, harness, None)
+    return drive(_within(limit, steps) if limit else steps, harness)
 
 
 def _drop(event: Event) -> None:
@@ -60,8 +48,7 @@ def _drop(event: Event) -> None:
 
 
 def _bind(tool: LoopTool) -> BoundTool:
-    schema = Shape(tool["params"]).json_schema()
-    return BoundTool(ToolSpec(tool["name"], "", tool["params"], tool["description"], schema))
+    return BoundTool(ToolSpec(tool["name"], "", tool["params"], tool["description"]))
 
 
 def _within(limit: int, steps: Steps[Json]) -> Steps[Json]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 from tracemark._support.settings import Settings
-from tracemark._support.values import JsonObject
+from tracemark._support.values import Json, JsonObject
 from tracemark.errors import NemoIRRuntimeError
 from tracemark.kinds.workflow.compiled import compile_job
 from tracemark.protocol.exchange import ToolSpec
@@ -27,6 +27,7 @@ class _Prepared:
 
 
 def workflow_runner(settings: Settings) -> JobRunner:
+    """The reference's runner of workflow jobs. It prepares each job once."""
     kept: WeakKeyDictionary[Job, _Prepared | Outcome] = WeakKeyDictionary()
 
     def run(job: Job[WorkflowJob], harness: Harness) -> Outcome:
@@ -36,7 +37,7 @@ def workflow_runner(settings: Settings) -> JobRunner:
         if isinstance(prepared, Outcome):
             return replace(prepared)
         steps = run_workflow(prepared.program, job.body["inputs"], prepared.options, harness.emit)
-        outcome = _drive(steps, harness, prepared.router)
+        outcome = drive(steps, harness, prepared.router)
         outcome.ir = prepared.ir
         return outcome
 
@@ -61,7 +62,8 @@ def _prepare(body: WorkflowJob) -> _Prepared | Outcome:
     return _Prepared(program, options, router, compiled.ir)
 
 
-def _drive(steps: Steps[JsonObject], harness: Harness, router: ModelRouter[str] | None) -> Outcome:
+def drive(steps: Steps[Json], harness: Harness, router: ModelRouter[str] | None = None) -> Outcome:
+    """Answer each request of `steps` from `harness`. `router` names each stage's adapter."""
     send = steps.send
     pieces: Iterator[object] = iter(())
     answer: object = None
