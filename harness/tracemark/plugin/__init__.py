@@ -66,7 +66,7 @@ def scripted_model(request: pytest.FixtureRequest) -> Iterator[object]:
     The result has `url` and `requests`, and the SDKs' environment variables point at it. The test
     fails if the script runs out or is not used up, or if a real provider would refuse a request.
     """
-    from tracemark.plugin.scripted_model import provide
+    from tracemark.plugin.model_fixture import provide
 
     yield from provide(request)
 
