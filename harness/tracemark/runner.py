@@ -11,7 +11,7 @@ from tracemark.judge.explain import explain_failure
 from tracemark.judge.verdict import judge
 from tracemark.protocol.events import Event
 from tracemark.protocol.jobs import Mode, Outcome
-from tracemark.suite.case import Case, Plan
+from tracemark.suite.case import Case, Driver, Plan
 from tracemark.suite.expect import Observed
 from tracemark.suite.mismatch import Mismatch
 from tracemark.suite.script import EndlessRunError, Script, ScriptPlayer
@@ -102,14 +102,15 @@ def run_case(case: Case, backend: Backend | str = _REFERENCE) -> Result:
     if isinstance(backend, str):
         return run_and_close(case, open_backend(backend))
     try:
-        plan = case.plan_for(backend.start())
+        info = backend.start()
+        plan = case.plan_for(info)
     except (Unsupported, BackendFault) as error:
         return _without_outcome(case, ScriptPlayer(Script()), error)
     if isinstance(plan, str):
         return Result(case, "unsupported", ScriptPlayer(Script()), reason=plan)
     results = []
     for mode in plan.modes:
-        results.append(_run_in_mode(case, backend, plan, mode))
+        results.append(_run_in_mode(case, plan, Driver(info, mode, backend.run)))
         if results[-1].verdict in _NO_OUTCOME:
             break
     if len(results) == 1:
@@ -117,10 +118,11 @@ def run_case(case: Case, backend: Backend | str = _REFERENCE) -> Result:
     return replace(max(results, key=_severity), by_mode=results)
 
 
-def _run_in_mode(case: Case, backend: Backend, plan: Plan, mode: Mode) -> Result:
-    player = plan.script.player()
+def _run_in_mode(case: Case, plan: Plan, driver: Driver) -> Result:
+    player, mode = plan.script.player(), driver.mode
+    job = replace(plan.job, mode=mode.name) if mode.name else plan.job
     try:
-        outcome = backend.run(replace(plan.job, mode=mode.name) if mode.name else plan.job, player)
+        outcome = case.conduct(job, player, driver)
     except (Unsupported, BackendFault, EndlessRunError) as error:
         return replace(_without_outcome(case, player, error), mode=mode)
     mismatches = judge(case, Observed(outcome, player), has_events=mode.events)

@@ -9,7 +9,13 @@ from tracemark.kinds import load_kind
 from tracemark.protocol.features import FEATURES
 from tracemark.protocol.jobs import BackendInfo, Harness, Job, JobRunner, Outcome
 
-_ALL_FEATURES = frozenset(FEATURES) - {"provider", "real-tools", "session"}
+# The bundled tools, adapters, archives and reports of the published runtimes.
+_PUBLISHED_ONLY = {
+    *("model-config", "archives", "file-tools", "shell-tool", "console-tools", "ui-host"),
+    *("http-tool", "storage-tools", "code-tools"),
+    *("event-ids", "tool-context", "run-state", "interruptions"),
+}
+_ALL_FEATURES = frozenset(FEATURES) - _PUBLISHED_ONLY - {"provider", "real-tools", "session"}
 
 
 class ReferenceBackend:

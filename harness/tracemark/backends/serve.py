@@ -2,12 +2,13 @@
 
 import json
 import sys
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import IO
 
 from tracemark._support.values import Json
+from tracemark.backends.lines import encode
 from tracemark.backends.reference import ReferenceBackend
-from tracemark.backends.wire import encode
 from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import Delta, Failure, ModelRequest, Reply, ToolCall
 from tracemark.protocol.jobs import Answer, CancelBy, Job
@@ -17,8 +18,10 @@ from tracemark.protocol.messages import PROTOCOL_VERSION, AnswerMessage, Run
 class RemoteHarness:
     """A `Harness` at the other end of two streams."""
 
-    def __init__(self, reader: IO[bytes], writer: IO[bytes], run: int) -> None:
-        self._reader, self._writer, self._run = reader, writer, run
+    def __init__(
+        self, reader: IO[bytes], writer: IO[bytes], run: int, conduct: Callable[[bytes], None]
+    ) -> None:
+        self._reader, self._writer, self._run, self._conduct = reader, writer, run, conduct
         self.cancel: CancelBy | None = None
 
     def tell(self, kind: str, /, **fields: object) -> None:
@@ -35,6 +38,11 @@ class RemoteHarness:
             adapter=adapter,
             messages=request.messages,
             tools=[tool.name for tool in request.tools],
+            tool_schemas={
+                tool.name: {"description": tool.description, "parameters": tool.schema}
+                for tool in request.tools
+                if tool.schema is not None
+            },
             output_schema=request.output_schema,
             generation=asdict(request.generation),
         )
@@ -57,11 +65,13 @@ class RemoteHarness:
     def _ask(self, kind: str, /, **fields: object) -> AnswerMessage:
         self.tell(kind, **fields)
         self._writer.flush()
-        if not (line := self._reader.readline()):
-            raise SystemExit
-        answer = AnswerMessage.model_validate(json.loads(line))
-        self.cancel = answer.cancel
-        return answer
+        for line in self._reader:
+            if (message := json.loads(line))["type"] == "answer":
+                answer = AnswerMessage.model_validate(message)
+                self.cancel = answer.cancel
+                return answer
+            self._conduct(line)
+        raise SystemExit
 
 
 def serve(backend: ReferenceBackend, reader: IO[bytes], writer: IO[bytes]) -> None:
@@ -70,11 +80,17 @@ def serve(backend: ReferenceBackend, reader: IO[bytes], writer: IO[bytes]) -> No
     hello = {"name": info.name, "version": info.version, "features": sorted(info.features)}
     writer.write(encode({"type": "hello", "protocol_version": PROTOCOL_VERSION, **hello}))
     writer.flush()
-    for line in reader:
+
+    def conduct(line: bytes) -> None:
         order = Run.model_validate(json.loads(line))
-        harness = RemoteHarness(reader, writer, order.run)
-        harness.tell("done", **asdict(backend.run(Job(order.kind, order.job), harness)))
+        harness = RemoteHarness(reader, writer, order.run, conduct)
+        done = backend.run(Job(order.kind, order.job), harness).fields()
+        del done["details"]
+        harness.tell("done", **done)
         writer.flush()
+
+    for line in reader:
+        conduct(line)
 
 
 if __name__ == "__main__":

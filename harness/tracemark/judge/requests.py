@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from itertools import zip_longest
 from typing import Literal
 
 from pydantic import Field
@@ -42,6 +43,9 @@ class ExpectedRequest(SuiteModel):
     ] = Field({}, description="Generation parameters.")
     mentions: list[Text] = Field([], description="Text that the messages hold.")
     omits: list[Text] = Field([], description="Text that the messages do not hold.")
+    results: list[Text | JsonObject] = Field(
+        [], description="What its last messages say, one each: some text, or parts of their JSON."
+    )
 
 
 def check_model_calls(expected: int, run: Observed) -> Iterator[Mismatch]:
@@ -82,6 +86,8 @@ def unmet_request(wanted: ExpectedRequest, request: ModelRequest, adapter: str) 
             yield f"tool_schemas.{name}{key and '.'}{key}", texts[0], texts[1]
     if wanted.max_size is not None and (size := _size(request)) > wanted.max_size:
         yield "max_size", f"at most {wanted.max_size:,} bytes", f"{size:,}"
+    if wanted.results:
+        yield from _unmet_results(wanted.results, request.messages)
     if wanted.mentions or wanted.omits:
         prompt = "\n".join(str(message.get("content") or "") for message in request.messages)
         yield from (
@@ -99,6 +105,22 @@ def unmet_request(wanted: ExpectedRequest, request: ModelRequest, adapter: str) 
             ]
             if any(holds_text(bodies, form) for form in (text, *spelled)):
                 yield "omits", f"no {show(text)}", "that text"
+
+
+def _unmet_results(wanted: Sequence[Json], messages: list[JsonObject]) -> Iterator[_Unmet]:
+    texts = [str(message.get("content") or "") for message in messages[-len(wanted) :]]
+    for index, (parts, text) in enumerate(zip_longest(wanted, texts, fillvalue="")):
+        if isinstance(parts, str):
+            if parts not in text:
+                yield f"results[{index}]", show(parts), "no such text"
+            continue
+        try:
+            # In the envelope protocol some words come first.
+            value = json.JSONDecoder().raw_decode(text, text.index("{"))[0]
+        except ValueError:
+            value = None
+        if found := missing_part(parts, value):
+            yield f"results[{index}]{found.where}", found.expected, found.actual
 
 
 def _size(request: ModelRequest) -> int:

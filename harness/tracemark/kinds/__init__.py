@@ -6,7 +6,11 @@ from importlib import import_module
 from tracemark.suite.case import Kind
 
 # The key that marks a case, and the name of its kind: that of its folder and of its jobs.
+# The first three are workflow cases with more keys, and their jobs are workflow jobs.
 KIND_BY_KEY = {
+    "bundled": "bundled",
+    "archive": "archive",
+    "provider": "model_config",
     "workflow": "workflow",
     "agent": "agent",
     "cells": "cells",

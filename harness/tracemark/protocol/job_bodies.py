@@ -29,6 +29,7 @@ class JobTool(TypedDict):
     name: str
     capability: str
     params: dict[str, str]
+    description: str
 
 
 class JobAdapters(TypedDict):
@@ -46,6 +47,29 @@ class WorkflowText(TypedDict):
     target: NotRequired[Literal["web"]]
 
 
+class JobProvider(TypedDict):
+    """Build the runtime's own adapter for `provider_url`, with these `settings` of the model."""
+
+    settings: JsonObject
+    given_as: Literal["mapping", "spec", "name"]
+    run_reasoning: Literal["none", "raw"] | None
+
+
+class JobRecording(TypedDict):
+    """Record the run in `file`. `annotations` holds each stage's answer to the completion hook."""
+
+    file: str
+    given_to: Literal["run", "agent"]
+    profile: str
+    vault_passphrase: str | None
+    vault_capture: dict[str, bool | int]
+    secrets: list[str]
+    approved_metrics: list[str]
+    path_aliases: dict[str, str]
+    safe_path_aliases: list[str]
+    annotations: JsonObject
+
+
 class WorkflowJob(WorkflowText):
     """Compile and load a workflow, and run it if `execute` is true."""
 
@@ -56,6 +80,21 @@ class WorkflowJob(WorkflowText):
     tools: list[JobTool]
     validators: list[str]
     adapters: JobAdapters | None
+    # The rest comes only to a backend that has the feature for it.
+    same_agent: NotRequired[bool]
+    metadata: NotRequired[JsonObject]
+    bundled: NotRequired[list[str]]
+    folder: NotRequired[str]
+    server: NotRequired[str]
+    provider: NotRequired[JobProvider]
+    archive: NotRequired[JobRecording]
+
+
+class ArchiveJob(TypedDict):
+    """Verify the archive in `file`. With a passphrase, also unlock and replay it."""
+
+    file: str
+    passphrase: str | None
 
 
 class JobCell(TypedDict):
@@ -154,4 +193,4 @@ class LoopJob(TypedDict):
     max_steps: int | None
 
 
-JobBody: TypeAlias = LoopJob | WorkflowJob | CellsJob | AgentJob | SessionJob
+JobBody: TypeAlias = LoopJob | WorkflowJob | ArchiveJob | CellsJob | AgentJob | SessionJob

@@ -1,12 +1,13 @@
 """What passes between the harness and a backend, whatever the transport."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
 from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeAlias
 
 from typing_extensions import TypeVar
 
 from tracemark._support.values import Json, JsonObject
+from tracemark.protocol.details import Details
 from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import ActionProtocol, Delta, Failure, ModelRequest, Reply
 from tracemark.protocol.job_bodies import JobBody
@@ -26,6 +27,8 @@ class Mode:
     lacks: frozenset[str] = frozenset()
     # False if the caller gets no events. The checks that read them are left to the other modes.
     events: bool = True
+    # Each workflow case runs three times on one agent: alone, and then twice at once.
+    reuses_agent: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +49,10 @@ class Job(Generic[Body]):
     kind: str
     body: Body
     mode: str = ""
+    # Words that stand for this run's own places. The backend sees the places, and we the words.
+    placeholders: Mapping[str, str] = field(default_factory=dict)
+    # Added to the time limit, for a job that may first have to load much.
+    extra_seconds: float = 0.0
 
 
 @dataclass(slots=True)
@@ -58,6 +65,11 @@ class Outcome:
     message: str = ""
     phase: Phase = "run"
     ir: JsonObject | None = None
+    details: Details | None = None
+
+    def fields(self) -> dict[str, Any]:
+        """Its fields by name, not copied."""
+        return {part.name: getattr(self, part.name) for part in fields(self)}
 
 
 class Answer(NamedTuple):

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, TypeAlias
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from tracemark._support.values import Json, JsonObject
+from tracemark.protocol.details import EventId, OfferedTool, RunState, ToolContext
 from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import ActionProtocol, Finish
 from tracemark.protocol.job_bodies import JobBody
@@ -23,6 +24,7 @@ class DeclaredMode(_Message):
     name: str = Field(min_length=1)
     lacks: list[str] = Field([], description="Those of the backend's features that it lacks.")
     events: bool = Field(True, description="False if the mode reports no events.")
+    reuses_agent: bool = Field(False, description="True to run each case thrice on one agent.")
 
 
 class Hello(_Message):
@@ -46,6 +48,7 @@ class EventMessage(_OfRun):
 
     type: Literal["event"]
     event: Event = Field(discriminator="kind")
+    id: EventId | None = Field(None, description="With the feature `event-ids`.")
 
 
 class SeenGeneration(_Message):
@@ -65,6 +68,7 @@ class ModelMessage(_OfRun):
     adapter: str = ""
     messages: list[JsonObject] = []
     tools: list[str] = []
+    tool_schemas: dict[str, OfferedTool] = Field({}, description="With the feature `tool-schemas`.")
     output_schema: JsonObject | None = Field(None, description="Only if decoding is constrained.")
     generation: SeenGeneration = SeenGeneration()
 
@@ -75,6 +79,7 @@ class ToolMessage(_OfRun):
     type: Literal["tool"]
     tool: str
     args: Json
+    context: ToolContext | None = Field(None, description="With the feature `tool-context`.")
 
 
 class ValidateMessage(_OfRun):
@@ -121,6 +126,9 @@ class Done(_OfRun):
     error: str = Field("", description="The error's class.")
     message: str = ""
     ir: JsonObject | None = Field(None, description="What the backend's compiler lowered to.")
+    state: RunState | None = Field(None, description="With the feature `run-state`.")
+    interrupted: bool | None = Field(None, description="With the feature `interruptions`.")
+    console: str = Field("", description="What the console tools printed.")
 
 
 FromBackend: TypeAlias = Annotated[
@@ -139,7 +147,7 @@ FROM_BACKEND: TypeAdapter[FromBackend] = TypeAdapter(FromBackend)
 
 
 class Run(_OfRun):
-    """Starts a job."""
+    """Starts a job. With the feature `reuse`, it may come while another job awaits an answer."""
 
     type: Literal["run"]
     kind: str

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic import Field, field_validator
 
@@ -12,13 +12,13 @@ from tracemark.errors import InputError, did_you_mean
 from tracemark.protocol.events import EventFields
 from tracemark.protocol.exchange import ActionProtocol
 from tracemark.protocol.features import feature_fault
-from tracemark.protocol.jobs import BackendInfo, Job, Mode
+from tracemark.protocol.jobs import BackendInfo, Job, Mode, Outcome
 from tracemark.suite.expect import Check, Expectations, Observed
 from tracemark.suite.mocks import ScriptedResult
 from tracemark.suite.model import ScriptEntry, SuiteModel
 from tracemark.suite.origin import Origin
 from tracemark.suite.patterns import pattern_fault
-from tracemark.suite.script import MAX_CALLS, Script
+from tracemark.suite.script import MAX_CALLS, Script, ScriptPlayer
 
 MAX_SCRIPT_CHARS = 64 * 2**20
 
@@ -49,6 +49,14 @@ class Plan(NamedTuple):
     script: Script
     # Those of the backend's modes that can run it.
     modes: Sequence[Mode] = ()
+
+
+class Driver(NamedTuple):
+    """A backend in one of its modes."""
+
+    backend: BackendInfo
+    mode: Mode
+    run: Callable[[Job, ScriptPlayer], Outcome]
 
 
 class Case(SuiteModel):
@@ -158,6 +166,10 @@ class Case(SuiteModel):
     def plan(self, protocol: ActionProtocol) -> Plan | str:
         """The job and script for a backend with this default protocol, or why there are none."""
         raise NotImplementedError
+
+    def conduct(self, job: Job[Any], player: ScriptPlayer, driver: Driver) -> Outcome:
+        """Run the job, with whatever must stand around it, such as a folder or other runs."""
+        return driver.run(job, player)
 
     def uses(self, protocol: ActionProtocol) -> set[str]:
         """The features that the case's keys call for, on a backend with this default protocol."""

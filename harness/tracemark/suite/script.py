@@ -23,6 +23,8 @@ MAX_CALLS = 200_000
 _MAX_FAULTS = 100
 Item = TypeVar("Item")
 _EMPTY: Iterator[Never] = iter(())
+# Every run starts with it, so a cancellation after it needs no trace.
+_START = {"kind": "run_started"}
 RAN_OUT = Failure("the script has run out")
 
 
@@ -77,7 +79,9 @@ class Script:
 
     @property
     def needs_events(self) -> bool:
-        """Whether a mock answers by stage, which only the trace tells."""
+        """Whether a mock answers by stage, or a cancellation waits for an event."""
+        if self.cancel and self.cancel.after != _START:
+            return True
         return any(c.stage is not None for given in self.conditions.values() for c in given)
 
     def with_replies(
@@ -128,6 +132,7 @@ class ScriptPlayer:
         "events",
         "failed_requests",
         "faults",
+        "pause",
         "requests",
     )
 
@@ -139,6 +144,8 @@ class ScriptPlayer:
         self.failed_requests = 0
         self.faults: list[Mismatch] = []
         self.cancel: CancelBy | None = None
+        # Called while the run waits for a reply or a result.
+        self.pause: Callable[[], object] | None = None
         self._script = script
         self._replies = _cursors(script.replies)
         self._results = _cursors(script.results)
@@ -148,6 +155,8 @@ class ScriptPlayer:
 
     def model(self, request: ModelRequest, adapter: str = "") -> Answer:
         """The next reply of the request's stage, or a failure if the script has run out."""
+        if self.pause:
+            self.pause()
         stage = request.stage
         answer: Answer | None = next(self._replies.get(stage, _EMPTY), None)
         if answer is None:
@@ -163,6 +172,8 @@ class ScriptPlayer:
 
     def tool(self, name: str, args: Json) -> Json | Failure:
         """The next result of the mock `name`, or a failure if the script has run out."""
+        if self.pause:
+            self.pause()
         for queue in (*self._fitting(name, args), name):
             result = next(self._results.get(queue, _EMPTY), self._script.always.get(queue, RAN_OUT))
             if result is not RAN_OUT:
@@ -213,7 +224,9 @@ class ScriptPlayer:
         self.cancel = None
         if self.cancelled_by:
             self.fault(("cancel",), f"{call} started after the cancellation")
-        elif any(matches(cancel.after, event) for event in self.events[self._watched :]):
+        elif cancel.after == _START or any(
+            matches(cancel.after, event) for event in self.events[self._watched :]
+        ):
             self.cancelled_by = self.cancel = cancel.by
             if cancel.by == "close" and not streamed:
                 self.cancel = "signal"

@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeAlias
 from tracemark._support.values import Json
 from tracemark.backends.base import BackendFault
 from tracemark.backends.browser.page import Page
-from tracemark.backends.wire import encode
+from tracemark.backends.lines import encode
 
 
 class Payload(NamedTuple):

@@ -3,6 +3,7 @@
 from tracemark.errors import RUN_ERRORS
 from tracemark.kinds.workflow.case import WorkflowCase
 from tracemark.kinds.workflow.checks import check_lowering, check_refusal_cause
+from tracemark.kinds.workflow.details import check_details
 from tracemark.kinds.workflow.trace_consistency import check_trace_consistency
 from tracemark.protocol.events import WorkflowEvent, event_fields
 from tracemark.suite.case import Kind
@@ -16,6 +17,7 @@ KIND = Kind(
     checks=(
         Check(check_refusal_cause),
         Check(check_lowering),
+        Check(check_details),
         Check(lambda case, run: check_trace_consistency(*run), needs_events=True),
     ),
     runner="tracemark.kinds.workflow.runner:workflow_runner",

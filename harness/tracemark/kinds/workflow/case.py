@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property, partial
-from typing import Annotated, Literal, Self, cast
+from typing import Annotated, Any, Literal, Self, cast
 
 from pydantic import Field, model_validator
 
@@ -19,16 +19,17 @@ from tracemark.ir.reading import SUFFIXES, read_ir
 from tracemark.judge.calls import each_call
 from tracemark.kinds.workflow.compiled import Compiled, compile_job
 from tracemark.kinds.workflow.expectations import WorkflowExpectations
+from tracemark.kinds.workflow.reuse import run_with_others
 from tracemark.protocol.exchange import ActionProtocol
 from tracemark.protocol.job_bodies import JobAdapters, JobOptions, WorkflowJob, WorkflowText
-from tracemark.protocol.jobs import Job
-from tracemark.suite.case import Case, Plan
+from tracemark.protocol.jobs import Job, Outcome
+from tracemark.suite.case import Case, Driver, Plan
 from tracemark.suite.impossible_patterns import compared_whole, misnamed
 from tracemark.suite.mocks import Cancel, ScriptedTool, ScriptedVerdict
 from tracemark.suite.model import Count, ScriptEntry, SuiteModel, expand, shorthand
 from tracemark.suite.patterns import pattern_fault
 from tracemark.suite.replies import ScriptedReply
-from tracemark.suite.script import Script
+from tracemark.suite.script import Script, ScriptPlayer
 
 _GENERATION = {"temperature", "max_tokens", "frequency_penalty", "presence_penalty"}
 
@@ -79,6 +80,17 @@ class Adapters(SuiteModel):
     stages: dict[str, str] = {}  # noqa: RUF012 (pydantic copies it)
 
 
+class OtherRun(SuiteModel):
+    """A second run of the case's agent. It takes place before the case's own, and during it."""
+
+    inputs: JsonObject = Field({}, description="The workflow's inputs.")
+    options: Options | None = Field(None, description="Given with this run alone.")
+    model: dict[str, list[ScriptedReply]] = Field({}, description="Each stage's replies, in order.")
+    validators: dict[str, list[ScriptedVerdict]] = Field({}, description="Each stage's verdicts.")
+    cancel: Cancel | None = None
+    expect: WorkflowExpectations
+
+
 class WorkflowCase(Case):
     """A workflow, a script for its model and tools, and what must happen."""
 
@@ -95,10 +107,32 @@ class WorkflowCase(Case):
     model: dict[str, list[ScriptedReply]] = Field({}, description="Each stage's replies, in order.")
     validators: dict[str, list[ScriptedVerdict]] = Field({}, description="Each stage's verdicts.")
     cancel: Cancel | None = None
+    other_run: OtherRun | None = None
     expect: WorkflowExpectations
+
+    @cached_property
+    def _other(self) -> "WorkflowCase | None":
+        """The other run, as a case of its own."""
+        if self.other_run is None:
+            return None
+        keys = {key: getattr(self, key) for key in WorkflowCase.model_fields}
+        other = WorkflowCase.model_construct(**keys | dict(self.other_run) | {"other_run": None})
+        other.attach(self.kind, self.origin)
+        return other
+
+    def conduct(self, job: Job[Any], player: ScriptPlayer, driver: Driver) -> Outcome:
+        if self._other or (driver.mode.reuses_agent and self.expect.plays_script):
+            return run_with_others(self, self._other or self, job, player, driver)
+        return driver.run(job, player)
+
+    def tool_names(self) -> list[str]:
+        """The names of the agent's tools."""
+        return list(self.tools)
 
     def validate_keys(self) -> None:
         origin = self.origin
+        if self._other and not (self.expect.plays_script and self._other.expect.plays_script):
+            raise origin.error("with `other_run`, both runs must take place", "other_run")
         if self.cancel and (fault := pattern_fault(self.cancel.after, self.kind.events)):
             raise origin.error(fault, "cancel")
         if self.expect.cancelled != bool(self.cancel):
@@ -122,7 +156,7 @@ class WorkflowCase(Case):
             "stage": stages,
             "to": stages,
             "policy_id": [policy.id for policy in workflow.policies],
-            "tool": [*self.tools, *(call.tool for call in calls)],
+            "tool": [*self.tool_names(), *(call.tool for call in calls)],
         }
         keys = set(value) if isinstance(value, dict) else None
         if field == "output":
@@ -203,6 +237,8 @@ class WorkflowCase(Case):
             "validators": self.validators,
             "cancellation": self.cancel,
             "adapters": self.adapters,
+            "reuse": self.other_run,
+            "interruptions": self.expect.interrupted is not None,
             "base-dir": "base_dir" in self._settings,
             "generation": _GENERATION & self._settings.keys()
             or any(r.generation for r in requests),
@@ -210,12 +246,16 @@ class WorkflowCase(Case):
             or any(r.constrained is not None or r.admits or r.forbids for r in requests),
         }
         used = {feature for feature, is_used in wanted.items() if is_used}
+        if self._other:
+            used |= self._other.uses(protocol) | self._other.expect.uses
         return used if self.target else used | self.compiled.features
 
     def plan(self, protocol: ActionProtocol) -> Plan | str:
-        protocol = self._settings.get("protocol", protocol)
+        default, protocol = protocol, self._settings.get("protocol", protocol)
         if protocol == "envelope" and not all(reply.fits_an_envelope for reply in self._replies):
             return "an envelope holds one call and nothing else"
+        if self._other and isinstance(reason := self._other.plan(default), str):
+            return reason
         return Plan(self._job(), self._script(protocol))
 
     def _job(self) -> Job:
@@ -226,7 +266,12 @@ class WorkflowCase(Case):
             "options": _set_in(self.options),
             "defaults": _set_in(self.defaults),
             "tools": [
-                {"name": name, "capability": tool.capability, "params": self._params(name, tool)}
+                {
+                    "name": name,
+                    "capability": tool.capability,
+                    "params": self._params(name, tool),
+                    "description": f"The {name} tool",
+                }
                 for name, tool in self.tools.items()
             ],
             "validators": list(self.validators),

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from tracemark._support.values import JsonObject
+from tracemark._support.values import JsonObject, show
 from tracemark.judge.endings import check_status
 from tracemark.judge.events import check_path
 from tracemark.judge.expectations import EventExpectations, RunExpectations
@@ -28,6 +28,12 @@ def check_ir(written: JsonObject, run: Observed) -> Iterator[Mismatch]:
         yield differs(("ir",), found, 0)
 
 
+def _check_interrupted(wanted: bool, run: Observed) -> Iterator[Mismatch]:
+    told = run.outcome.details and run.outcome.details.interrupted
+    if told is not wanted:
+        yield unmet(("interrupted",), show(wanted), show(told), len(run.seen.events))
+
+
 class WorkflowExpectations(EventExpectations, RunExpectations):
     """What must happen. Unless a key names another ending, the run must complete."""
 
@@ -39,6 +45,9 @@ class WorkflowExpectations(EventExpectations, RunExpectations):
     )
     cancelled: Annotated[bool, _ends("cancelled", "cancelled")] = Field(
         False, description="The run ends by the case's `cancel`."
+    )
+    interrupted: Annotated[bool | None, Check(_check_interrupted)] = Field(
+        None, description="Whether the runtime told a model or a tool to stop."
     )
     ir: Annotated[JsonObject | None, Check(check_ir)] = Field(
         None, min_length=1, description="Parts of the lowered IR."

@@ -34,10 +34,15 @@ def check_trace_consistency(outcome: Outcome, script: ScriptPlayer) -> list[Mism
 
 
 def _refusable(script: ScriptPlayer) -> int:
-    """Replies on which an adapter may rightly raise: cut ones, and streams that it interrupts."""
+    """Replies on which an adapter may rightly raise: cut or raw ones, and streams it interrupts."""
     answers = (answer for _, _, answer, _ in script.requests)
     return sum(
-        isinstance(reply, Reply) and (bool(stream) or reply.finish != "stop")
+        isinstance(reply, Reply)
+        and (
+            bool(stream)
+            or reply.finish != "stop"
+            or any(c.raw_args is not None for c in reply.calls)
+        )
         for reply, stream in answers
     )
 

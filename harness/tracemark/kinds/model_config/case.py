@@ -1,0 +1,102 @@
+"""A workflow case whose model is given as a configuration, as a deployed app gives it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Annotated, Any, Literal, cast
+
+from pydantic import Field
+
+from tracemark._support.values import JsonObject
+from tracemark.kinds.workflow.case import WorkflowCase
+from tracemark.kinds.workflow.expectations import WorkflowExpectations
+from tracemark.protocol.exchange import ActionProtocol
+from tracemark.protocol.jobs import Job, Outcome
+from tracemark.provider.request import ProviderRequest
+from tracemark.suite.case import Driver
+from tracemark.suite.expect import Check, Observed
+from tracemark.suite.mismatch import Mismatch, differs, unmet
+from tracemark.suite.model import Count, SuiteModel
+from tracemark.suite.patterns import missing_part
+from tracemark.suite.script import ScriptPlayer
+
+# The first such case imports the provider's client, which can take many seconds.
+_IMPORT_SECONDS = 60.0
+
+
+class ModelSettings(SuiteModel):
+    """The settings of the model. They are a closed set, so that none can name another host."""
+
+    api: str | None = Field(None, description="`chat_completions` or `responses`.")
+    temperature: float | None = None
+    max_tokens: Count | None = None
+    top_p: float | None = None
+    structured_outputs: bool | None = None
+    reasoning: bool | Literal["none", "raw"] | None = None
+    reasoning_effort: bool | str | None = None
+    response_format: JsonObject | None = None
+
+
+class ProviderSetup(SuiteModel):
+    """How the runtime is pointed at the scripted provider."""
+
+    settings: ModelSettings = ModelSettings()
+    given_as: Literal["mapping", "spec", "name"] = Field(
+        "mapping", description="`name`: the model's name alone, with the URL in the environment."
+    )
+    run_reasoning: Literal["none", "raw"] | None = Field(None, description="The run's option.")
+
+
+class ExpectedBody(SuiteModel):
+    """What the JSON body of one request to the provider must be like."""
+
+    includes: JsonObject = Field({}, description="Parts of it; mappings may have more keys.")
+    lacks: list[str] = Field([], description="Keys that it does not have.")
+
+
+def _check_bodies(wanted: list[ExpectedBody], run: Observed) -> Iterator[Mismatch]:
+    requests = run.seen.requests
+    if len(wanted) != len(requests):
+        yield unmet(("bodies",), len(wanted), len(requests), len(run.seen.events))
+    for index, (expected, (request, *_, at)) in enumerate(zip(wanted, requests, strict=False)):
+        assert isinstance(request, ProviderRequest)
+        if found := missing_part(expected.includes, request.body):
+            yield differs(("bodies", index), found, at)
+        for key in expected.lacks:
+            if key in request.body:
+                yield unmet(("bodies", index), f"no {key}", "one", at)
+
+
+class ProviderExpectations(WorkflowExpectations):
+    """What must happen, also on the way to the provider."""
+
+    bodies: Annotated[list[ExpectedBody] | None, Check(_check_bodies)] = Field(
+        None, description="Every request that reached the provider."
+    )
+
+
+class ProviderCase(WorkflowCase):
+    """A workflow whose replies come over HTTP."""
+
+    provider: ProviderSetup
+    expect: ProviderExpectations
+
+    def validate_keys(self) -> None:
+        super().validate_keys()
+        for key in ("cancel", "other_run"):
+            if getattr(self, key):
+                raise self.origin.error(f"`provider` does not go with `{key}`", key)
+        if self.provider.given_as == "name" and self.provider.settings.model_fields_set:
+            raise self.origin.error("a name alone has no settings", "provider")
+
+    def uses(self, protocol: ActionProtocol) -> set[str]:
+        # The provider plays raw replies, whatever the backend's other adapters can take.
+        return super().uses(protocol) - {"raw-replies"} | {"workflows"}
+
+    def conduct(self, job: Job[Any], player: ScriptPlayer, driver: Driver) -> Outcome:
+        settings = self.provider.settings.model_dump(exclude_unset=True)
+        body = job.body | {"provider": self.provider.model_dump() | {"settings": settings}}
+        outcome = driver.run(replace(job, body=body, extra_seconds=_IMPORT_SECONDS), player)
+        requests = (cast(ProviderRequest, seen.request) for seen in player.requests)
+        if not driver.mode.events and any(request.streamed for request in requests):
+            player.fault(("provider",), "it asked for a stream that nobody reads")
+        return outcome
