@@ -145,16 +145,16 @@ def _unmet_schema(
     wanted: ExpectedRequest | ExpectedSchema, schema: JsonObject | None, noun: str
 ) -> Iterator[_Unmet]:
     # Slow to import, and few cases look at a schema.
-    from jsonschema import Draft202012Validator, SchemaError
-    from referencing import Registry
+    from jsonschema import SchemaError
     from referencing.exceptions import Unresolvable
+
+    from tracemark._support.json_schema import check_schema, validator_for
 
     try:
         if schema is None:
             raise SchemaError("none came with the request")
-        Draft202012Validator.check_schema(schema)
-        # An empty registry, so that no `$ref` of a backend's is fetched.
-        fits = Draft202012Validator(schema, registry=Registry()).is_valid
+        check_schema(schema)
+        fits = validator_for(schema).is_valid
         for key, values, allowed in (
             ("admits", wanted.admits, True),
             ("forbids", wanted.forbids, False),

@@ -7,9 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from inspect import signature
 
-from jsonschema import Draft202012Validator
-from referencing import Registry
-
+from tracemark._support.json_schema import validator_for
 from tracemark._support.values import Json, JsonObject, NotJsonError, equal, show, to_json
 from tracemark.agents import agentic
 from tracemark.cells import CellVMError, CellVMTimeoutError
@@ -132,8 +130,7 @@ def _fits(text: str, schema: JsonObject) -> bool:
         value = to_json(json.loads(text))
     except (ValueError, NotJsonError, RecursionError):
         return False
-    # An empty registry, so that no `$ref` of a runtime's is fetched.
-    return Draft202012Validator(schema, registry=Registry()).is_valid(value)
+    return validator_for(schema).is_valid(value)
 
 
 def _denied_calls(run: Evidence) -> Iterator[Mismatch]:
