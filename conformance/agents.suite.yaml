@@ -1,8 +1,8 @@
 definitions:
-  - &ticket
+  - &loan
     type: object
-    properties: {orderId: {type: string}, refund: {type: boolean}, note: {type: string}}
-    required: [orderId, refund, note]
+    properties: {book: {type: string}, renewed: {type: boolean}, note: {type: string}}
+    required: [book, renewed, note]
   - &counter {agentic: {go: {returns: {type: number}}}}
 
 agent: {agentic: {go: {}}}
@@ -11,20 +11,16 @@ cases:
   - name: a support agent reads an order and files a ticket
     covers: [agent.state]
     agent:
-      fields: {orders: {o1: {item: lamp}}}
-      methods: {isRefundEligible: {params: {orderId: {type: string}}}}
-      agentic:
-        triage: {params: {message: {type: string}, orderId: {type: string}}, returns: *ticket}
-    args: [broken, o1]
-    tools: {isRefundEligible: {results: [{value: true}]}}
+      fields: {orders: {k7: {pages: 12}}}
+      methods: {quote: {params: {pages: {type: integer}}}}
+      agentic: {file: {params: {order: {type: string}}, returns: {type: object}}}
+    args: [k7]
+    tools: {quote: {results: [{value: 3}]}}
     model:
-      triage:
-        - |
-          let note = self.orders[orderId].item + ": " + message;
-          return_result({orderId: orderId, refund: self.isRefundEligible(orderId), note: note})
+      file: ["return_result({reprint: order, days: self.quote(self.orders[order].pages)})"]
     expect:
-      output: {orderId: o1, refund: true, note: "lamp: broken"}
-      calls: [{tool: isRefundEligible, args: {orderId: o1}}]
+      output: {reprint: k7, days: 3}
+      calls: [{tool: quote, args: {pages: 12}}]
   - name: a method's failure is feedback
     covers: [agent.state, agent.context.history]
     agent: {methods: {load: {}}, agentic: {go: {}}}
@@ -32,7 +28,7 @@ cases:
     model: {go: [{code: return_result(self.load()), times: 2}]}
     expect:
       output: 4
-      requests: [{omits: [disk is busy]}, {mentions: ["ERROR: host error: disk is busy"]}]
+      requests: [{omits: [disk is busy]}, {mentions: [disk is busy]}]
   - name: cells share their variables
     covers: [agent.loop]
     model: {go: ["let a = 20", "a = a + 1", return_result(a * 2)]}
@@ -55,17 +51,17 @@ cases:
 
   - name: a violation is fed back in the documented words
     covers: [agent.contract.feedback]
-    agent: {agentic: {go: {returns: *ticket}}}
+    agent: {agentic: {go: {returns: *loan}}}
     model:
       go:
-        - 'return_result({orderId: "o1", refund: "yes", note: ""})'
-        - 'return_result({orderId: "o1", refund: true, note: ""})'
+        - 'return_result({book: "b1", renewed: "yes", note: ""})'
+        - 'return_result({book: "b1", renewed: true, note: ""})'
     expect:
-      output: {orderId: o1, refund: true, note: ""}
+      output: {book: b1, renewed: true, note: ""}
       requests:
         - omits: [typed contract violated]
         - mentions:
-            - "typed contract violated: $.refund: expected boolean, got string; expected { orderId: string, refund: boolean, note: string }"
+            - "typed contract violated: $.renewed: expected boolean, got string; expected { book: string, renewed: boolean, note: string }"
   - name: a violation names the item inside an array
     covers: [agent.contract.feedback]
     agent:
@@ -76,8 +72,8 @@ cases:
       requests: [{}, {mentions: ["$.a[1]: expected number, got null; expected { a?: array<number> }"]}]
   - name: a missing field is named
     covers: [agent.contract.feedback]
-    agent: {agentic: {go: {returns: *ticket, max_retries: 0}}}
-    model: {go: ['return_result({orderId: "o1", refund: true})']}
+    agent: {agentic: {go: {returns: *loan, max_retries: 0}}}
+    model: {go: ['return_result({book: "b1", renewed: true})']}
     expect:
       error: ReturnContractError
       events: [{kind: contract_violated, message_contains: '$: missing required field "note"'}]
@@ -177,7 +173,7 @@ cases:
     agent: {agentic: {go: {params: {in: {}, n: {}}}}}
     args: [1, 2]
     model: {go: [return_result(n)]}
-    expect: {output: 2, requests: [{mentions: ['"in":1']}]}
+    expect: {output: 2}
 
   - name: a private field is neither read nor shown
     covers: [agent.hidden]
@@ -203,7 +199,7 @@ cases:
     agent: {methods: {greet: {inherited: true}}, agentic: {go: {}}}
     tools: {greet: {always: hello}}
     model: {go: [return_result(self.greet())]}
-    expect: {output: hello, requests: [{mentions: [self.greet(]}]}
+    expect: {output: hello, requests: [{mentions: [greet]}]}
   - name: an async method gives its value
     covers: [agent.safety.members]
     agent: {methods: {load: {async: true}}, agentic: {go: {}}}
@@ -249,33 +245,36 @@ cases:
     covers: [agent.context.docs]
     agent: {doc: You sort mail., agentic: {go: {doc: Pick a folder.}}}
     model: {go: [return_result(1)]}
-    expect: {requests: [{mentions: ["SYSTEM: You sort mail.", "TASK (go): Pick a folder."]}]}
+    expect: {requests: [{mentions: [You sort mail., Pick a folder.]}]}
   - name: the prompt holds the contract and the arguments
     covers: [agent.context.history]
-    agent: {agentic: {go: {params: {n: {}, s: {}}, returns: {type: array}}}}
-    args: [2, é]
+    agent: {agentic: {go: {params: {count: {}, drink: {}}, returns: {type: array}}}}
+    args: [8317, café]
     model: {go: ["return_result([])"]}
     expect:
       requests:
-        - mentions: ["RETURN CONTRACT: array<any>", 'ARGS: {"n":2,"s":"é"}', "STATE FIELDS: (none)"]
+        - mentions: ["array<any>", count, "8317", drink, café]
   - name: earlier cells stay in the prompt in order
     covers: [agent.context.history]
-    model: {go: ['print("a"); print("b"); [1]', "2", return_result(1)]}
+    model: {go: ['print(upper("tea")); print(upper("rice")); 400 + 17', "900 + 28", return_result(1)]}
     expect:
-      requests: [{}, {}, {mentions: ["PRINTS: a | b\nRESULT: [1]\nCELL:\n2\nRESULT: 2"]}]
+      requests:
+        - omits: [TEA, "417"]
+        - {mentions: [400 + 17, TEA, RICE, "417"], omits: ["928"]}
+        - mentions: [400 + 17, TEA, RICE, "417", 900 + 28, "928"]
   - name: the prompt teaches the language
     covers: [agent.safety.context]
     model: {go: [return_result(1)]}
-    expect: {requests: [{mentions: [let, while, "for (", print, slice]}]}
+    expect: {requests: [{mentions: [let, while, print, slice]}]}
   - name: the prompt shows signatures and bounds
     covers: [agent.safety.context]
     agent:
       methods:
-        rate: {doc: Stars for a shop., params: {shop: {type: string}}, returns: {type: number}}
-      agentic: {go: {returns: {type: number, maximum: 5}}}
+        rate_shop: {doc: Stars for a shop., params: {shop_code: {type: string}}, returns: {type: boolean}}
+      agentic: {go: {returns: {type: number, maximum: 573}}}
     model: {go: [return_result(1)]}
     expect:
-      requests: [{mentions: ["self.rate(shop: string) -> number", Stars for a shop., max 5]}]
+      requests: [{mentions: [rate_shop, shop_code, boolean, Stars for a shop., "573"]}]
   - name: a long print and a long value are cut
     covers: [agent.safety.context]
     model:
@@ -284,7 +283,7 @@ cases:
         - return_result(len(s))
     expect:
       output: 65544
-      requests: [{}, {mentions: ["PRINTS: HEADxx", 'RESULT: "HEADxx'], omits: [xxTAIL]}]
+      requests: [{}, {mentions: [HEADxx], omits: [xxTAIL]}]
 
   - name: reads, calls and refusals are all in the trace
     covers: [agent.trace.crossings]

@@ -71,7 +71,7 @@ def taking(annotation):
     ("annotation", "source", "expected"),
     [
         (int, "6 / 2", 3),
-        (int, "1e21", 10**21),
+        (float, "1e21", 1e21),
         (float, "3", 3.0),
         (None, "null", None),
         (Colour, '"red"', Colour.RED),
@@ -111,7 +111,7 @@ def test_the_caller_gets_a_real_instance(annotation, source, expected):
         (list[Point], '[{x: 1}, {x: "1"}]', "$[1].x: expected integer, got string"),
         (Point | None, "{}", '$: missing required field "x"'),
         (Tree, '{name: "a", kids: [{name: 1}]}', "$.kids[0].name: expected string, got number"),
-        (Cat | Dog, '{kind: "dog", lives: 1}', '$: missing required field "name"'),
+        (Cat | Dog, '{kind: "dog"}', '$: missing required field "name"'),
         (Cat | Dog, '{kind: "cat", lives: 10}', "$.lives: 10 > max 9"),
         (Iterable[int], '[1, "2"]', "$[1]: expected integer, got string"),
         (datetime.datetime, '"2024"', '$: "2024" does not meet format date-time'),

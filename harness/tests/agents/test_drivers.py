@@ -111,20 +111,19 @@ def test_finding_the_cell_in_a_reply(reply, cell):
 
 def test_the_prompt_shows_the_agent_without_running_its_properties():
     first, second = prompts_for(["Hm.", GOOD])
-    assert first.startswith("SYSTEM: You rate things.\n\nBe fair.\n")
-    assert first[first.index("TASK") :].split("\n") == [
-        "TASK (rate): Rate it.",
-        "RETURN CONTRACT: { stars: integer } — finish with return_result(value)",
-        "  stars: Five is best.",
-        'ARGS: {"thing":"soup","short":1}',
-        "STATE FIELDS: self.seen: array<string>, self.costly",
-        "CAPABILITIES: self.look(thing: string, closely?: boolean) -> array<string>"
-        "  # What there is to see.",
-        "  self.rate(thing: string, short?: integer) -> { stars: integer }  # Rate it.",
-        "CELLS LEFT: 100",
-        "",
-        "Reply with exactly one cell, in a fenced code block.",
-    ]
+    assert first.startswith("You rate things.\n\nBe fair.\n")
+    for part in (
+        "Rate it.",
+        "must be { stars: integer }",
+        "stars: Five is best.",
+        'thing = "soup"',
+        "short = 1",
+        "self.seen: array<string>",
+        "self.costly",
+        "self.look(thing: string, closely?: boolean) -> array<string>  # What there is to see.",
+        "100 more cells",
+    ):
+        assert part in first
     assert "Your last reply held no" in second
 
 
@@ -132,8 +131,8 @@ def test_the_prompt_is_bounded_and_keeps_the_latest_cell():
     cells = [f"print(thing); [{n}, thing]" for n in range(60)]
     last = prompts_for([*cells, GOOD], "x" * 100_000)[-1]
     assert len(last) < 24_000
-    assert '"short":1}' in last
-    assert "(59 earlier cells are left out)\nCELL:\nprint(thing); [59, thing]" in last
+    assert "short = 1" in last
+    assert "(59 earlier cells are left out)\n\nCell 60 was:\n```\nprint(thing); [59, thing]" in last
 
 
 def test_only_an_agents_own_docstring_is_its_prompt():
@@ -144,7 +143,7 @@ def test_only_an_agents_own_docstring_is_its_prompt():
     class Heir(Critic):
         go = Silent.go
 
-    for agent, opening in ((Silent(), "SYSTEM: \n"), (Heir(), "SYSTEM: You rate things.")):
+    for agent, opening in ((Silent(), "## "), (Heir(), "You rate things.")):
         prompts = []
         driver = CompletionDriver(lambda prompt, seen=prompts: seen.append(prompt) or GOOD)
         asyncio.run(Runtime(driver).run(agent, "go"))

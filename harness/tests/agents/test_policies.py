@@ -190,7 +190,7 @@ class Careful(Files):
 def test_an_approval_may_wait():
     agent = Careful(True, False)
     assert "not approved" in cell_error(agent, 'self.write("a"); self.write("b")')
-    assert (agent._written, agent._answers) == (["a"], [])
+    assert (agent._written, agent._answers) == (["/work/a"], [])
 
 
 def test_plain_code_that_would_have_to_wait_for_an_approval_is_stopped():
@@ -272,4 +272,4 @@ def test_a_capability_stays_under_its_own_agents_policies(name, policies):
 def test_a_lent_capability_asks_its_own_agent_for_approval_once():
     files = Careful(True, False)
     assert "not approved" in cell_error(Boss(files), 'self.lent("a"); self.lent("b")')
-    assert (files._written, files._answers) == (["a"], [])
+    assert (files._written, files._answers) == (["/work/a"], [])

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from tracemark import Agent, Runtime, ScriptedDriver, agentic
 from tracemark.agents import DriverError, NotAgenticError, UnboundError
-from tracemark.agents.session import _Worker
+from tracemark.agents.cell_runner import _Worker
 
 
 class Steps:

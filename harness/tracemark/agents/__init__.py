@@ -1,6 +1,6 @@
 """Agents: classes whose agentic methods a model carries out by writing cells."""
 
-from tracemark.agents.context import AgentContext, CellRecord, render_context
+from tracemark.agents.context import AgentContext, CellRecord
 from tracemark.agents.declaration import Agent, agentic, capability
 from tracemark.agents.drivers import CompletionDriver, ModelDriver, ScriptedDriver
 from tracemark.agents.errors import (
@@ -14,6 +14,7 @@ from tracemark.agents.errors import (
     ReturnContractError,
     UnboundError,
 )
+from tracemark.agents.prompt import render_context
 from tracemark.agents.runtime import Runtime
 
 __all__ = [

@@ -5,16 +5,14 @@ import inspect
 import traceback
 from collections.abc import Callable, Coroutine, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, ParamSpec, TypeVar, overload
+from typing import Any, ClassVar, ParamSpec, TypeVar, overload
 
 from tracemark._support.values import JsonObject
-from tracemark.agents.ambient import HOST, RUNTIME
+from tracemark.agents.ambient import RUNTIME, CapabilityCall, enforcer_for
 from tracemark.agents.errors import AgentDefinitionError, UnboundError
+from tracemark.agents.signatures import Signature
 from tracemark.errors import did_you_mean
 from tracemark.ir.catalog import CATALOG, required_params
-
-if TYPE_CHECKING:
-    from tracemark.agents.signatures import Signature
 
 # Attributes of a function, so that they survive `functools.wraps` and go with an alias.
 AGENTIC = "__tracemark_agentic__"
@@ -27,6 +25,8 @@ _F = TypeVar("_F", bound=Callable[..., Any])
 
 @dataclass(frozen=True, eq=False)
 class AgenticSpec:
+    """An agentic method's function, and the options of its decorator."""
+
     function: Callable[..., Any]
     max_cells: int
     max_retries: int
@@ -36,44 +36,49 @@ class AgenticSpec:
 
 
 @dataclass
-class ClassFacts:
+class ClassInfo:
     """What the runtime keeps for one agent class."""
 
     # For annotations that name a class defined beside the agent, inside a function.
     names: dict[str, Any] = field(default_factory=dict)
     capabilities: dict[str, str] = field(default_factory=dict)
-    signatures: dict[object, "Signature"] = field(default_factory=dict)
+    signatures: dict[object, Signature] = field(default_factory=dict)
     policies: list[str] = field(default_factory=list)
-    field_types: dict[str, str] = field(default_factory=dict)
+    annotations: dict[str, Any] = field(default_factory=dict)
+    # No method touches a file, so policies take paths as text and leave the file system alone.
+    has_mocked_files: bool = False
+    # None for a field whose annotation describes nothing that a cell can read.
+    field_types: dict[str, str | None] = field(default_factory=dict)
 
 
 class Agent:
-    """Fields are state, methods are capabilities, and the docstring is the system prompt.
+    """The base class of agents. Cells use its public members, and its docstring opens each prompt.
 
-    `policies` holds `deny` and `before` policies. A subclass's add to those of its bases.
+    `policies` holds `deny` and `before` policies. A subclass's add to those of its bases. Their
+    relative paths start at the attribute `base_dir`, else `cwd`, else the only path field.
     """
 
     policies: ClassVar[str] = ""
-    __tracemark__: ClassVar[ClassFacts] = ClassFacts()
+    __tracemark__: ClassVar[ClassInfo] = ClassInfo()
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        facts = cls.__tracemark__ = ClassFacts()
+        info = cls.__tracemark__ = ClassInfo()
         for base in reversed(cls.__mro__):
             members = vars(base)
-            facts.names |= members["__tracemark__"].names if issubclass(base, Agent) else {}
-            facts.names |= {name: v for name, v in members.items() if isinstance(v, type)}
+            info.names |= members["__tracemark__"].names if issubclass(base, Agent) else {}
+            info.names |= {name: v for name, v in members.items() if isinstance(v, type)}
             if members.get("policies") and base is not Agent:
-                facts.policies.append(members["policies"])
+                info.policies.append(members["policies"])
             for name, member in members.items():
                 named = getattr(_function_of(member), CAPABILITY, None)
-                if named and facts.capabilities.setdefault(name, named) != named:
+                if named and info.capabilities.setdefault(name, named) != named:
                     raise AgentDefinitionError(
                         f"{cls.__name__}.{name} overrides a method of the capability "
-                        f"{facts.capabilities[name]}, so it cannot be {named}"
+                        f"{info.capabilities[name]}, so it cannot be {named}"
                     )
-        facts.names = _locals_around(cls) | facts.names | {cls.__name__: cls}
-        _guard_overrides(cls, facts.capabilities)
+        info.names = _locals_around(cls) | info.names | {cls.__name__: cls}
+        _guard_overrides(cls, info.capabilities)
 
 
 def _function_of(member: object) -> object:
@@ -108,7 +113,11 @@ def _owner(args: tuple[object, ...]) -> object:
 
 
 def capability(name: str) -> Callable[[_F], _F]:
-    """Say which capability a method provides, so that the agent's policies guard it."""
+    """Say which capability a method provides, so that the agent's policies guard it.
+
+    Raises `AgentDefinitionError` if there is no capability `name`, or the method lacks one of its
+    required parameters.
+    """
     if not isinstance(name, str) or name not in CATALOG:
         raise AgentDefinitionError(
             f"unknown capability {name!r}; {did_you_mean(str(name), CATALOG)}"
@@ -126,22 +135,20 @@ def capability(name: str) -> Callable[[_F], _F]:
                     f"{function.__qualname__} provides {name}, so it must take `{parameter}`"
                 )
 
-        def prepared(args: Any, kwargs: Any) -> tuple[object, str, str, Mapping[str, Any], Any]:
+        def described(args: Any, kwargs: Any) -> CapabilityCall:
             bound = signature.bind(*args, **kwargs)
-            bound.apply_defaults()
-            call = functools.partial(function, *args, **kwargs)
-            return _owner(args), function.__name__, name, bound.arguments, call
+            return CapabilityCall(_owner(args), function.__name__, name, function, bound)
 
-        # A cell may reach the method through another one, a property or a partial.
+        # A cell may reach the method through another one, a property, a partial or a thread.
         def plain(*args: Any, **kwargs: Any) -> Any:
-            if (host := HOST.get()) is None or not host.guards(_owner(args)):
+            if (enforcer := enforcer_for(_owner(args))) is None:
                 return function(*args, **kwargs)
-            return host.call_inner_now(*prepared(args, kwargs))
+            return enforcer.call_now(described(args, kwargs))
 
         async def waiting(*args: Any, **kwargs: Any) -> Any:
-            if (host := HOST.get()) is None or not host.guards(_owner(args)):
+            if (enforcer := enforcer_for(_owner(args))) is None:
                 return await function(*args, **kwargs)
-            return await host.call_inner(*prepared(args, kwargs))
+            return await enforcer.call(described(args, kwargs))
 
         is_async = inspect.iscoroutinefunction(function)
         guarded = functools.wraps(function)(waiting if is_async else plain)
@@ -177,7 +184,9 @@ def agentic(
 ) -> Any:
     """Have a model carry out this method. Its docstring is the task, and its body never runs.
 
-    `params` and `returns` give JSON Schemas, in the place of annotations or on top of them.
+    A call may run `max_cells` cells with `fuel` each, and is told of `max_retries` results that
+    break the contract. `params` and `returns` give JSON Schemas, in the place of annotations or on
+    top of them. Raises `AgentDefinitionError` for a bad option.
     """
     for option, value, least in (
         ("max_cells", max_cells, 1),

@@ -7,8 +7,9 @@ from typing import Protocol
 from tracemark._support.values import show
 from tracemark.agents.ambient import HOST
 from tracemark.agents.cell_reply import find_cell
-from tracemark.agents.context import AgentContext, render_context
+from tracemark.agents.context import AgentContext
 from tracemark.agents.errors import DriverError
+from tracemark.agents.prompt import render_context
 
 _REQUEST = "Reply with exactly one cell, in a fenced code block."
 _REMINDER = (

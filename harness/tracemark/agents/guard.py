@@ -1,28 +1,28 @@
 """An agent's policies, run by the workflow runtime's own engine."""
 
+import os
 import re
 from collections.abc import Awaitable, Callable
 from functools import lru_cache
 from pathlib import PurePath
 from typing import Any, ClassVar, Final, get_args, get_origin
 
-import orjson
-
 from tracemark._support.values import Json, JsonObject
 from tracemark.agents.errors import AgentDefinitionError
 from tracemark.agents.members import Members
-from tracemark.cells.data import encode
+from tracemark.agents.values import exact_data
 from tracemark.dsl import compile_policies
 from tracemark.errors import MissingCapabilityError, PolicyEvaluationError
 from tracemark.ir.catalog import CATALOG, required_params
 from tracemark.ir.diagnostics import WorkflowRejected
-from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import Failure, ToolSpec
-from tracemark.reference.expressions import INPUTS
+from tracemark.reference.expressions import INPUTS, OPTIONS
+from tracemark.reference.paths import TEXT_PATHS, Paths, find_base
 from tracemark.reference.policies import Policies
 from tracemark.reference.requests import CallTool, Emit
 from tracemark.reference.shapes import Shape
 from tracemark.reference.tools import BoundTool, Toolbox
+from tracemark.runtime.local_paths import LOCAL_PATHS
 
 _WORD = re.compile(r"[A-Za-z_]\w*")
 _STRING_OR_COMMENT = re.compile(r'"(?:\\.|[^"\\])*"|//.*')
@@ -30,7 +30,7 @@ _TYPES = ((bool, "bool"), (int | float, "number"), (PurePath, "path"), (str, "st
 
 
 class Guard:
-    """A policy may name the agent's fields. They are read anew for each call."""
+    """One agent's compiled policies. The fields that they name are read anew for each call."""
 
     def __init__(self, members: Members, texts: list[Any]) -> None:
         self._agent = members.agent
@@ -39,9 +39,11 @@ class Guard:
             raise AgentDefinitionError(f"{label} must be text; a field needs another name")
         texts = list(dict.fromkeys(texts))
         types = {name: kind for name in _words(*texts) if (kind := _field_type(members, name))}
+        types = _base_fields(members) | types
         providers = tuple(members.providers().items())
+        self._paths = TEXT_PATHS if members.info.has_mocked_files else LOCAL_PATHS
         self._policies, self._inputs = _compile(
-            label, tuple(texts), tuple(types.items()), providers
+            label, tuple(texts), tuple(types.items()), providers, self._paths
         )
 
     async def permit(
@@ -52,24 +54,35 @@ class Guard:
         args: JsonObject,
         emit: Emit,
         answer: Callable[[CallTool], Awaitable[Json | Failure]],
-    ) -> None:
-        """Return only if the call may go ahead. `answer` makes the calls that policies require."""
+    ) -> JsonObject:
+        """The arguments that the method must get. Raises unless the call may go ahead.
 
-        def emit_all_but_the_call(event: Event) -> None:
-            if event.get("args") is not args:
-                emit(event)
+        `answer` makes the calls that policies require.
+        """
+        scope = {INPUTS: self._read_inputs(), OPTIONS: {"base_dir": self._base_dir()}}
+        steps = self._policies.permit(stage, _tool(tool, capability), args, scope, emit)
+        result: Json | Failure = None
+        while True:
+            try:
+                request = steps.send(result)
+            except StopIteration as finished:
+                given: JsonObject = finished.value
+                return given
+            assert isinstance(request, CallTool), "policies ask for nothing but calls"
+            result = await answer(request)
 
-        scope = {INPUTS: self._read_inputs()}
-        bound = _tool(tool, capability)
-        steps = self._policies.call(stage, bound, args, scope, emit_all_but_the_call)
-        request = next(steps)
-        while isinstance(request, CallTool) and request.args is not args:
-            request = steps.send(await answer(request))
+    def absolute(self, capability: str, args: JsonObject) -> JsonObject:
+        """`args` with their relative paths put under this agent's base, if it has one."""
+        base = find_base(self._base_dir(), self._inputs.types, self._read_inputs())
+        paths = _tool("", capability).path_params
+        return args | {name: self._paths.for_tool(base, str(args[name]), False) for name in paths}
+
+    def _base_dir(self) -> str | None:
+        folder = getattr(self._agent, "base_dir", None)
+        return os.fspath(folder) if isinstance(folder, str | PurePath) else None
 
     def _read_inputs(self) -> JsonObject:
-        inputs: JsonObject = orjson.loads(
-            encode({name: getattr(self._agent, name) for name in self._inputs.types})
-        )
+        inputs = {name: exact_data(getattr(self._agent, name)) for name in self._inputs.types}
         if type_error := self._inputs.type_error(inputs):
             raise PolicyEvaluationError(f"a field that a policy reads does not fit: {type_error}")
         return inputs
@@ -78,6 +91,17 @@ class Guard:
 @lru_cache(maxsize=256)
 def _words(*texts: str) -> list[str]:
     return sorted(set(_WORD.findall(_STRING_OR_COMMENT.sub(" ", "\n".join(texts)))))
+
+
+def _base_fields(members: Members) -> dict[str, str]:
+    """The fields at which relative paths might start, whether or not a policy names them."""
+    stored = (name for name in members.public.field_names() if not members.is_computed(name))
+    return {
+        name: "path"
+        for name in ("cwd", *stored)
+        if isinstance(getattr(members.agent, name, None), str | PurePath)
+        and (name == "cwd" or _field_type(members, name) == "path")
+    }
 
 
 def _field_type(members: Members, name: str) -> str | None:
@@ -97,6 +121,7 @@ def _compile(
     texts: tuple[str, ...],
     types: tuple[tuple[str, str], ...],
     providers: tuple[tuple[str, str], ...],
+    paths: Paths,
 ) -> tuple[Policies, Shape]:
     inputs = dict(types)
     try:
@@ -105,7 +130,7 @@ def _compile(
         for policy in policies:
             # Most likely a forgotten decorator, which would leave the method unguarded.
             tools.first(policy.trigger.capability)
-        return Policies(policies, inputs, tools), Shape(inputs)
+        return Policies(policies, inputs, tools, paths), Shape(inputs)
     except WorkflowRejected as refusal:
         raise AgentDefinitionError(str(refusal)) from None
     except MissingCapabilityError as error:

@@ -2,14 +2,16 @@
 
 import asyncio
 import itertools
-from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from time import monotonic
 from typing import Any, Self
 
 from tracemark._support.values import JsonObject
 from tracemark.agents.ambient import HOST, RUNTIME
+from tracemark.agents.answers import answer
+from tracemark.agents.cell_runner import CellRunner
 from tracemark.agents.context import AgentContext, CellRecord
 from tracemark.agents.contracts import Contract, Violation
 from tracemark.agents.declaration import AGENTIC, Agent, AgenticSpec
@@ -22,15 +24,15 @@ from tracemark.agents.errors import (
     NotAgenticError,
     ReturnContractError,
 )
-from tracemark.agents.host import Host
+from tracemark.agents.event_log import EventLog
+from tracemark.agents.host import Host, current_host
 from tracemark.agents.members import Members
+from tracemark.agents.running import RUNNING
 from tracemark.agents.sandbox import Sandbox, SandboxPool, cell_completed
-from tracemark.agents.session import Session
 from tracemark.cells import CellVM, VariablesError
 from tracemark.cells.errors import describe_error
 from tracemark.protocol.events import Event
 
-EVENTS_KEPT = 10_000
 # A call that never waits still gives the event loop a turn this often, between cells.
 _TURN_SECONDS = 0.02
 _SHARED_VMS = SandboxPool(CellVM)
@@ -39,8 +41,8 @@ _SHARED_VMS = SandboxPool(CellVM)
 class Runtime:
     """Carries out agentic methods, any number at once, each on a VM of its own.
 
-    `vm` makes those VMs, such as `lambda: CellVM(wasm=PATH)`. `on_event` gets every event, and
-    `events` keeps the latest.
+    `driver` writes the cells. `vm` makes the VMs, such as `lambda: CellVM(wasm=PATH)`. `on_event`
+    gets every event, and `events` keeps the latest. Calls may nest `max_depth` deep.
     """
 
     def __init__(
@@ -54,7 +56,7 @@ class Runtime:
         if not hasattr(driver, "next_cell"):
             raise TypeError("a driver needs `next_cell`; wrap a function in CompletionDriver")
         self.driver = driver
-        self.events: deque[Event] = deque(maxlen=EVENTS_KEPT)
+        self.events = EventLog()
         self._on_event, self._max_depth = on_event, max_depth
         self._vms = SandboxPool(vm) if callable(vm) else vm or _SHARED_VMS
         self._numbers = itertools.count(1)
@@ -69,7 +71,7 @@ class Runtime:
             RUNTIME.reset(token)
 
     async def run(self, agent: Agent, method: str, /, *args: object, **kwargs: object) -> Any:
-        """Call the agentic method of this name."""
+        """Call the agentic method of this name, and give its result. Raises an `AgentError`."""
         spec = getattr(getattr(type(agent), method, None), AGENTIC, None)
         if not isinstance(spec, AgenticSpec):
             raise NotAgenticError(f"{method} is not an agentic method of {type(agent).__name__}")
@@ -85,14 +87,18 @@ class Runtime:
         """What an agentic method does in the place of its body."""
         if not isinstance(agent, Agent):
             raise AgentDefinitionError(f"{type(agent).__name__} must be a subclass of Agent")
-        members, parent = Members(agent), HOST.get()
+        members, parent = Members(agent), current_host()
         host = Host(members, spec.function.__name__, next(self._numbers), parent, self._record)
+        if parent is None:
+            host.outer += RUNNING.holders_of(agent)
+        RUNNING.add(host)
         token = HOST.set(host)
         try:
             if host.depth > self._max_depth:
                 raise MaxDepthExceededError(f"agentic calls nest more than {self._max_depth} deep")
             signature = members.agentic_signature(spec)
             contract = signature.result
+            contract.require_satisfiable()
             try:
                 variables = signature.variables(args, kwargs)
             except Violation as violation:
@@ -100,24 +106,25 @@ class Runtime:
             outer = parent.number if parent else None
             host.emit({"kind": "agent_started", "parent": outer, "args": variables})
             vm = self._vms.take()
-            session = Session(vm, variables, spec.fuel, host.answer)
+            cells = CellRunner(vm, variables, spec.fuel, partial(answer, host))
             try:
-                return await self._loop(host, spec, session, variables, contract)
+                return await self._loop(host, spec, cells, variables, contract)
             finally:
-                if session.close():
+                if cells.close():
                     self._vms.give_back(vm)
         except BaseException as error:
-            failure = {"error": type(error).__name__, "message": describe_error(error)}
-            host.emit({"kind": "agent_failed", **failure})
+            name, message = type(error).__name__, describe_error(error)
+            host.emit({"kind": "agent_failed", "error": name, "message": message})
             raise
         finally:
             HOST.reset(token)
+            RUNNING.remove(host)
 
     async def _loop(
-        self, host: Host, spec: AgenticSpec, session: Session, args: JsonObject, contract: Contract
+        self, host: Host, spec: AgenticSpec, cells: CellRunner, args: JsonObject, contract: Contract
     ) -> Any:
         try:
-            session.start()
+            cells.start()
         except VariablesError as error:
             raise ArgumentContractError(error) from None
         history: list[CellRecord] = []
@@ -130,9 +137,9 @@ class Runtime:
             host.stop_if_cancelled()
             host.emit({"kind": "cell_started", "cell": index, "code": code})
             host.members.public.forget()
-            outcome = await session.run(code)
+            outcome = await cells.run(code)
             host.emit(cell_completed(index, outcome))
-            if host.depth == 1 and host.has_task and monotonic() > turn_ends:
+            if host.depth == 1 and host.task and monotonic() > turn_ends:
                 await asyncio.sleep(0)
                 turn_ends = monotonic() + _TURN_SECONDS
             host.stop_if_cancelled()
@@ -160,8 +167,14 @@ class Runtime:
 def _refuse(host: Host, spec: AgenticSpec, cause: str, contract: Contract, attempt: int) -> str:
     """What the driver is told of a violation, unless the retries are spent."""
     feedback = f"typed contract violated: {cause}; expected {contract.text}"
-    retries = {"attempt": attempt, "max_retries": spec.max_retries}
-    host.emit({"kind": "contract_violated", **retries, "message": feedback})
+    host.emit(
+        {
+            "kind": "contract_violated",
+            "attempt": attempt,
+            "max_retries": spec.max_retries,
+            "message": feedback,
+        }
+    )
     if attempt > spec.max_retries:
         raise ReturnContractError(
             f"typed contract still violated after {spec.max_retries} retries: {cause}"

@@ -1,7 +1,6 @@
-"""JSON Schema validators. Slow to import, so only a schema or a violation loads this."""
+"""The JSON Schemas of contracts. Slow to import, so only a schema or a violation loads this."""
 
 import re
-from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
@@ -10,11 +9,11 @@ from referencing import Registry
 from referencing.exceptions import Unresolvable
 from referencing.jsonschema import DRAFT202012
 
+from tracemark._support.json_schema import check_schema, subschemas, validator_for
 from tracemark._support.values import Json, JsonObject
-from tracemark.agents.wording import violation_text
+from tracemark.agents.wording import MAX_PROBLEMS, Problem, problems_of
 from tracemark.errors import did_you_mean
 
-_ERRORS_COMPARED = 50
 # JSON Schema ignores a keyword that it does not know, so a mistaken one would bound nothing.
 _MISTAKEN = {"min": "minimum", "max": "maximum"}
 _KEYWORDS = {
@@ -23,7 +22,7 @@ _KEYWORDS = {
     *("title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly"),
     *("contentEncoding", "contentMediaType", "contentSchema"),
 }
-_OPENS_AS_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_OPENS_AS_DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
 _DATES = FormatChecker(formats=())
 
 
@@ -34,41 +33,41 @@ def _opens_as_date(value: object) -> bool:
 
 
 class SchemaCheck:
-    def __init__(self, schema: JsonObject) -> None:
+    """Checks values against `schema`. Patterns are left out if pydantic is to check them."""
+
+    def __init__(self, schema: JsonObject, *, patterns: bool = True) -> None:
         self._schema = schema
-        # An empty registry, so that no `$ref` is fetched.
-        self._validator = Draft202012Validator(schema, registry=Registry(), format_checker=_DATES)
+        self._validator = validator_for(schema, _DATES, exact_integers=True)
+        for part in () if patterns else subschemas(self._validator.schema):
+            part.pop("pattern", None)
+            part.pop("patternProperties", None)
 
-    def violation(self, value: Json, name: str) -> str | None:
+    def problems(self, value: Any) -> list[Problem]:
+        """Each way in which `value` breaks the schema, up to one more than a message shows."""
         try:
-            errors = list(islice(self._validator.iter_errors(value), _ERRORS_COMPARED))
+            errors = self._validator.iter_errors(value)
+            return list(islice(problems_of(errors, self._schema), MAX_PROBLEMS + 1))
         except RecursionError:
-            return f"{name}: the value is nested too deeply to be checked"
-        return violation_text(errors, name, self._schema) if errors else None
+            return [Problem((), "the value is nested too deeply to be checked")]
 
 
-def schema_fault(schema: JsonObject) -> str | None:
-    """Why `schema` would not check what its author meant."""
+def schema_error(schema: JsonObject) -> str | None:
+    """Why `schema` would not check what its author meant, or None."""
     try:
-        Draft202012Validator.check_schema(schema)
+        check_schema(schema)
     except SchemaError as error:
+        if error.validator == "format":
+            return f"{error.json_path}: {error.instance!r} is no ECMA-262 pattern: {error.cause}"
         return f"{error.json_path}: {error.message}"
-    resolver = Registry[Any]().resolver_with_root(DRAFT202012.create_resource(schema))
-    for part in _parts(schema):
+    resolver = Registry[Json]().resolver_with_root(DRAFT202012.create_resource(schema))
+    for part in subschemas(schema):
         for keyword in _MISTAKEN.keys() & part.keys():
             return f"{keyword!r} is no keyword; write {_MISTAKEN[keyword]!r}"
         for keyword in part:
             if keyword not in _KEYWORDS and not keyword.startswith(("$", "x-")):
                 return f"{keyword!r} is no keyword; {did_you_mean(keyword, sorted(_KEYWORDS))}"
         try:
-            resolver.lookup(part.get("$ref", "#"))
+            resolver.lookup(str(part.get("$ref", "#")))
         except Unresolvable:
             return f"{part['$ref']!r} names no part of this schema"
     return None
-
-
-def _parts(schema: Json) -> Iterator[JsonObject]:
-    if isinstance(schema, dict):
-        yield schema
-        for part in DRAFT202012.subresources_of(schema):
-            yield from _parts(part)

@@ -5,18 +5,21 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from inspect import BoundArguments, Parameter
 from types import SimpleNamespace
-from typing import Any, get_type_hints
+from typing import Any, TypeAlias, TypeVar, get_type_hints
 
 from tracemark._support.values import Json, JsonObject, show
 from tracemark.agents.contracts import Contract, Violation
 from tracemark.agents.errors import AgentDefinitionError
+from tracemark.agents.wording import MAX_PROBLEMS
 
+_T = TypeVar("_T")
+_Convert: TypeAlias = Callable[[Any, str], Any]
 _POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
 _ANYTHING = inspect.Signature([Parameter("args", Parameter.VAR_POSITIONAL)])
 
 
 class Signature:
-    """Of a bound method. A dict in the place of an annotation is a JSON Schema.
+    """The signature of a bound method. A dict as an annotation is a JSON Schema.
 
     Contracts are built on first use, so one odd method does not break a whole agent.
     """
@@ -52,20 +55,25 @@ class Signature:
 
     @cached_property
     def params(self) -> dict[str, Contract]:
-        return {
-            name: self._contract(name, parameter.annotation, self._schemas.get(name))
-            for name, parameter in self._python.parameters.items()
-        }
+        """The contract of each parameter."""
+        return {name: self.param(name) for name in self._python.parameters}
+
+    def param(self, name: str) -> Contract:
+        """A new contract for one parameter, whatever the others are."""
+        annotation = self._python.parameters[name].annotation
+        return self._contract(name, annotation, self._schemas.get(name))
 
     @cached_property
     def result(self) -> Contract:
+        """The contract of the return value."""
         return self._contract("the result", self._python.return_annotation, self._returns)
 
     def variables(self, args: Sequence[object], kwargs: Mapping[str, object]) -> JsonObject:
-        """A Python caller's arguments as a cell's variables, defaults included."""
+        """A Python caller's arguments as a cell's variables, with defaults. Raises `Violation`."""
+        checks = _Checks()
         if self._is_plain and not kwargs and len(args) == len(self._in_order):
-            given = dict(zip(self._in_order, args, strict=True))
-            return {name: self.params[name].data(value, name) for name, value in given.items()}
+            given = zip(self._in_order, args, strict=True)
+            return checks.done({n: checks.make(self.params[n].data, v, n) for n, v in given})
         try:
             bound = self._python.bind(*args, **kwargs)
         except TypeError as error:
@@ -76,13 +84,8 @@ class Signature:
         for name, value in bound.arguments.items():
             # As in Python, a default need not fit its annotation.
             data = (self.params[name] if name in passed else Contract()).data
-            if name == self._rest:
-                variables[name] = [data(item, f"{name}[{i}]") for i, item in enumerate(value)]
-            elif name == self._more:
-                variables[name] = {key: data(item, key) for key, item in value.items()}
-            else:
-                variables[name] = data(value, name)
-        return variables
+            variables[name] = self._convert(checks, data, name, value)
+        return checks.done(variables)
 
     def by_name(self, args: list[Json]) -> JsonObject:
         """A cell's arguments under the names of their parameters."""
@@ -93,22 +96,27 @@ class Signature:
             named[self._rest] = args[len(named) :]
         return named
 
-    def bind(self, named: JsonObject) -> BoundArguments:
-        """The arguments as their annotated types, defaults included."""
+    def bind(self, named: JsonObject, *, from_cell: bool = True) -> BoundArguments:
+        """The given arguments as their annotated types. Raises `Violation`."""
+        checks = _Checks()
         for name in self._required:
             if name not in named:
-                raise Violation(f"missing required argument {show(name)}")
+                checks.violations.append(f"missing required argument {show(name)}")
+        if unknown := named.keys() - self._python.parameters.keys():
+            checks.violations.append(f"unknown argument {show(min(unknown))}")
         values: Any = {}
-        for name, value in named.items():
-            instance = self.params[name].instance
-            if name == self._rest:
-                values[name] = [instance(item, f"{name}[{i}]") for i, item in enumerate(value)]
-            else:
-                values[name] = instance(value, name)
-        bound = BoundArguments(self._python, values)
-        if len(values) < len(self.params):
-            bound.apply_defaults()
-        return bound
+        for name in filter(named.__contains__, self._python.parameters):
+            contract = self.params[name]
+            convert = contract.instance if from_cell else contract.exact_instance
+            values[name] = self._convert(checks, convert, name, named[name])
+        return BoundArguments(self._python, checks.done(values))
+
+    def _convert(self, checks: "_Checks", convert: _Convert, name: str, value: Any) -> Any:
+        if name == self._rest:
+            return [checks.make(convert, item, f"{name}[{i}]") for i, item in enumerate(value)]
+        if name == self._more:
+            return {key: checks.make(convert, item, key) for key, item in value.items()}
+        return checks.make(convert, value, name)
 
     @cached_property
     def text(self) -> str | None:
@@ -137,3 +145,22 @@ class Signature:
             return Contract(Any if hint is Parameter.empty else hint, schema, self._names)
         except (TypeError, NameError, AttributeError, SyntaxError) as error:
             raise AgentDefinitionError(f"{self._label}, {name}: {error}") from None
+
+
+class _Checks:
+    """Gathers the violations of several arguments, so that one message names them all."""
+
+    def __init__(self) -> None:
+        self.violations: list[str] = []
+
+    def make(self, convert: _Convert, value: object, name: str) -> Any:
+        try:
+            return convert(value, name)
+        except Violation as violation:
+            self.violations.append(str(violation))
+            return None
+
+    def done(self, values: _T) -> _T:
+        if self.violations:
+            raise Violation("; ".join(self.violations[:MAX_PROBLEMS]))
+        return values

@@ -2,13 +2,15 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from tracemark._support.values import Json, JsonObject, show, type_name
+from tracemark._support.values import MAX_EXACT_INTEGER, Json, JsonObject, equal, show, type_name
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
 
+# Enough for every field of a large record, and few enough for a prompt.
+MAX_PROBLEMS = 50
 _MAX_LEVELS = 8
 _BOUNDS = {
     "minimum": "min",
@@ -23,6 +25,13 @@ _BOUNDS = {
     "pattern": "pattern",
     "format": "format",
 }
+
+
+class Problem(NamedTuple):
+    """One way in which a value breaks its contract, and the keys and indices that lead to it."""
+
+    path: tuple[str | int, ...]
+    cause: str
 
 
 def contract_text(schema: Json, root: Json, inside: tuple[str, ...] = (), level: int = 0) -> str:
@@ -69,36 +78,64 @@ def contract_text(schema: Json, root: Json, inside: tuple[str, ...] = (), level:
 
 def field_notes(schema: JsonObject) -> Iterator[str]:
     """What the schema's author wrote about each field."""
-    for part in (schema, *schema.get("$defs", {}).values()):
-        for name, field in part.get("properties", {}).items() if isinstance(part, dict) else ():
+    for part in (schema, *_mapping(schema, "$defs").values()):
+        for name, field in _mapping(part, "properties").items():
             if isinstance(field, dict) and "description" in field:
                 yield f"{name}: {field['description']}"
 
 
-def violation_text(errors: Iterable["ValidationError"], name: str, root: Json) -> str:
-    """The outermost of `errors`, as `PATH: cause`."""
-    error = min(errors, key=lambda error: len(error.absolute_path))
-    if error.context:
-        # Of a union's branches, those of the value's own type say best what is wrong.
-        branches: dict[object, list[ValidationError]] = {}
-        for part in error.context:
-            branches.setdefault(part.relative_schema_path[0], []).append(part)
-        near = [
-            parts
-            for parts in branches.values()
-            if not any(part.validator == "type" and not part.relative_path for part in parts)
-        ]
-        if near:
-            return violation_text(min(near, key=_distance), name, root)
-    return f"{path_text(name, error.absolute_path)}: {_cause(error, root)}"
+def problems_of(errors: Iterable["ValidationError"], root: Json) -> Iterator[Problem]:
+    """What each of `errors` says, of a union only for the member that the value comes nearest."""
+    said: set[tuple[str | int, ...]] = set()
+    for error in errors:
+        path = tuple(error.absolute_path)
+        if nearest := _nearest_member(error):
+            yield from problems_of(nearest, root)
+        elif error.validator == "required":
+            # Each missing field has an error of its own, which does not say which field it is.
+            keys: Any = error.validator_value
+            given: Any = error.instance
+            for key in keys:
+                if key not in given and (*path, key) not in said:
+                    said.add((*path, key))
+                    yield Problem(path, f"missing required field {show(key)}")
+        elif not _repeats_choices(error):
+            yield Problem(path, _cause(error, root))
 
 
-def path_text(name: str, steps: Iterable[str | int]) -> str:
+def problems_text(problems: Iterable[Problem], name: str) -> str:
+    """`PATH: cause` for each problem, outermost first. Paths start at `name`."""
+    ordered = sorted(dict.fromkeys(problems), key=lambda problem: len(problem.path))
+    texts = [f"{_path_text(name, path)}: {cause}" for path, cause in ordered[:MAX_PROBLEMS]]
+    return "; ".join(texts) + ("; and more" if len(ordered) > MAX_PROBLEMS else "")
+
+
+def _repeats_choices(error: "ValidationError") -> bool:
+    """Whether this is a wrong type that the schema's choices report too."""
+    schema: Any = error.schema
+    choices = _choices(schema) if error.validator == "type" else None
+    return choices is not None and not any(equal(error.instance, choice) for choice in choices)
+
+
+def _path_text(name: str, steps: Iterable[str | int]) -> str:
     return name + "".join(f"[{s}]" if isinstance(s, int) else f".{s[:80]}" for s in steps)
 
 
+def _nearest_member(union: "ValidationError") -> list["ValidationError"] | None:
+    """Of a union's members, those of the value's own type say best what is wrong."""
+    members: dict[object, list[ValidationError]] = {}
+    for part in union.context or ():
+        members.setdefault(next(iter(part.relative_schema_path), None), []).append(part)
+    near = [
+        parts
+        for parts in members.values()
+        if not any(part.validator == "type" and not part.relative_path for part in parts)
+    ]
+    return min(near, key=_distance, default=None)
+
+
 def _distance(parts: list["ValidationError"]) -> tuple[bool, int]:
-    """A branch with another tag is the wrong branch, however few its faults."""
+    """A member with another tag is the wrong member, however few its errors."""
     return any(part.validator == "const" for part in parts), len(parts)
 
 
@@ -112,13 +149,15 @@ def _cause(error: "ValidationError", root: Json) -> str:
         if _json_type(value) not in kinds and "integer" not in kinds:
             keyword, rule = "type", kinds
     match keyword:
+        case "type" | "anyOf" if _is_rounded(value) and "integer" in contract_text(schema, root):
+            return f"{_bare(value)} is past 2^53, where a cell's integers are not exact"
         case "type":
             wanted = " | ".join(rule) if isinstance(rule, list) else rule
             return f"expected {wanted}, got {_json_type(value)}"
         case "anyOf" | "oneOf" if error.context:
             return f"expected {contract_text(schema, root)}, got {_json_type(value)}"
-        case "required":
-            return f"missing required field {show(next(key for key in rule if key not in value))}"
+        case "additionalProperties" | "unevaluatedProperties":
+            return "unknown field"
         case "enum" | "const":
             return (
                 f"{show(value, 80)} not in enum [{', '.join(map(_bare, _choices(schema) or ()))}]"
@@ -132,8 +171,18 @@ def _cause(error: "ValidationError", root: Json) -> str:
     return error.message if len(error.message) <= 200 else "…" + error.message[-200:]
 
 
+def _mapping(schema: Json, keyword: str) -> JsonObject:
+    found = schema.get(keyword) if isinstance(schema, dict) else None
+    return found if isinstance(found, dict) else {}
+
+
+def _is_rounded(value: Json) -> bool:
+    return isinstance(value, float) and abs(value) > MAX_EXACT_INTEGER
+
+
 def _choices(schema: JsonObject) -> list[Json] | None:
-    return [schema["const"]] if "const" in schema else schema.get("enum")
+    choices = [schema["const"]] if "const" in schema else schema.get("enum")
+    return choices if isinstance(choices, list) else None
 
 
 def _target(ref: str, root: Json) -> Json:

@@ -3,7 +3,7 @@
 A wasm stack cannot be suspended, so cells run in the caller's thread until a method really waits.
 That cell is then abandoned while the method finishes in the caller's task. A worker thread replays
 the call's cells against the recorded answers, which runs no method again, and from there on it
-hands each crossing to the caller's task. This happens at most once in a call.
+hands each use of `self` to the caller's task. This happens at most once in a call.
 """
 
 import asyncio
@@ -31,8 +31,8 @@ class _Request(NamedTuple):
     args: list[Json] | None
 
 
-class Session:
-    """The `Bridge` of its own VM."""
+class CellRunner:
+    """Runs one call's cells on `vm`, as its `Bridge`. `answer` serves their uses of `self`."""
 
     def __init__(
         self,
@@ -53,6 +53,7 @@ class Session:
         self._worker: _Worker | None = None
 
     def start(self) -> None:
+        """Reset the VM to the call's arguments."""
         self._vm.reset(variables=self._variables, bridge=self)
 
     def close(self) -> bool:
@@ -63,6 +64,7 @@ class Session:
         return True
 
     async def run(self, code: str) -> CellOutcome:
+        """Run the next cell."""
         if self._worker:
             return await self._worker.serve(lambda: self._vm.run(code, self._fuel), self._answer)
         self._cells.append(code)
@@ -78,12 +80,14 @@ class Session:
         return await worker.serve(lambda: self._replay(worker), self._answer)
 
     def field(self, name: str) -> Encoded:
-        return self._cross(name, None)
+        """Answer `self.name`."""
+        return self._ask(name, None)
 
     def call(self, name: str, args: list[Json]) -> Encoded:
-        return self._cross(name, args)
+        """Answer `self.name(args)`."""
+        return self._ask(name, args)
 
-    def _cross(self, name: str, args: list[Json] | None) -> Encoded:
+    def _ask(self, name: str, args: list[Json] | None) -> Encoded:
         if self._worker is None:
             answer = self._answer_here(name, args)
         elif not self._answers:

@@ -1,0 +1,135 @@
+"""Whose policies guard a capability that is called without the context of an agentic call.
+
+An executor, a thread, a worker task or a process gets no context from the code that hands it work,
+so nothing says for which call it works. It is held to the policies of each call that it may be.
+"""
+
+import os
+import threading
+import weakref
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from tracemark.agents.declaration import Agent
+from tracemark.agents.host import Host, policies_of
+
+
+@dataclass
+class _Used:
+    """An agent that a finished call may have left work for."""
+
+    # The thread of that call. There and in the main thread, the caller is the application.
+    thread: threading.Thread | None
+    holders: "weakref.WeakValueDictionary[int, Agent]" = field(
+        default_factory=weakref.WeakValueDictionary
+    )
+
+
+class RunningCalls:
+    """The agentic calls of this process."""
+
+    def __init__(self) -> None:
+        # Each use is one dict operation or works on a copy, so threads need no lock.
+        self._hosts: dict[int, Host] = {}
+        self._used: dict[int, _Used] = {}
+
+    def add(self, host: Host) -> None:
+        """Note that a call starts."""
+        self._hosts[id(host)] = host
+        for agent in _agents_of(host):
+            if not (host.guarded or policies_of(agent)):
+                continue
+            used = self._mark(agent, host.thread)
+            used.holders.update({id(outer.agent): outer.agent for outer in host.guarded})
+
+    def remove(self, host: Host) -> None:
+        """Note that a call has ended."""
+        del self._hosts[id(host)]
+
+    def callers_of(self, owner: object) -> list[Host]:
+        """The running calls that may have caused a call of `owner`'s capability, likeliest last.
+
+        They are the calls on `owner` or on an agent that holds it in a field. Failing those, if it
+        has no policies of its own, they are all that wait in other threads for their agent's code.
+        """
+        hosts = list(self._hosts.values())
+        found = [host for host in hosts if host.agent is owner]
+        found += [host for host in hosts if host.is_busy and _holds(host.agent, owner)]
+        found = found or [host for host in hosts if _holds(host.agent, owner)]
+        if not found and not policies_of(owner):
+            found = self._busy_elsewhere()
+        return sorted(found, key=lambda host: (host.is_busy, host.agent is owner))
+
+    def holders_of(self, agent: Agent) -> list[Host]:
+        """The policies that an agentic call inherits, if a method made it in another thread."""
+        return distinct(
+            outer
+            for host in self._busy_elsewhere()
+            if host.agent is agent or _holds(host.agent, agent)
+            for outer in host.guarded
+            if outer.agent is not agent
+        )
+
+    def guardians_of(self, owner: object) -> list[Agent]:
+        """The agents whose policies guard `owner` although no running call is known to use it."""
+        if not isinstance(owner, Agent):
+            return []
+        here, used = threading.current_thread(), self._used.get(id(owner))
+        if used and (used.thread is None or here not in (used.thread, threading.main_thread())):
+            agents = [*(a for a in used.holders.values() if a is not owner), owner]
+        else:
+            agents = [owner] if self._busy_elsewhere() else []
+        return list(filter(policies_of, agents))
+
+    def _busy_elsewhere(self) -> list[Host]:
+        return [host for host in list(self._hosts.values()) if host.is_busy and not host.runs_here]
+
+    def _mark(self, agent: Agent, thread: threading.Thread | None) -> _Used:
+        if (used := self._used.get(id(agent))) is None:
+            used = self._used[id(agent)] = _Used(thread)
+            weakref.finalize(agent, self._used.pop, id(agent), None)
+            _guard_copies_of(type(agent))
+        elif used.thread is not None:
+            used.thread = thread
+        return used
+
+
+RUNNING = RunningCalls()
+
+
+def distinct(hosts: Iterable[Host]) -> list[Host]:
+    """One call for each agent, so that no policy is applied twice."""
+    return list({id(host.agent): host for host in hosts}.values())
+
+
+def _agents_of(host: Host) -> list[Agent]:
+    held = [value for value in list(vars(host.agent).values()) if isinstance(value, Agent)]
+    return [host.agent, *held]
+
+
+def _holds(agent: Agent, owner: object) -> bool:
+    # The "owner" of a static method is its first argument.
+    if owner is None or isinstance(owner, str | os.PathLike):
+        return False
+    return any(value is owner for value in list(vars(agent).values()))
+
+
+def _guard_copies_of(kind: type[Agent]) -> None:
+    """Keep an agent guarded in a process pool. Other pickling does not use this reducer."""
+    from multiprocessing.reduction import ForkingPickler
+
+    ForkingPickler.register(kind, _reduce)
+
+
+def _reduce(agent: Agent) -> Any:
+    reduced = agent.__reduce_ex__(4)
+    if isinstance(reduced, str) or not (RUNNING.callers_of(agent) or RUNNING.guardians_of(agent)):
+        return reduced
+    return _guarded_copy, reduced[:2], *reduced[2:]
+
+
+def _guarded_copy(make: Callable[..., Agent], args: tuple[object, ...]) -> Agent:
+    agent = make(*args)
+    RUNNING._mark(agent, None)
+    return agent
