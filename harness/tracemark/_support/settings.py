@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Collection, Iterable
 from pathlib import Path
+from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -21,6 +22,14 @@ class Settings(BaseModel):
     chromium: Path | None = None
     # A package of a published backend, replaced by a version or by the path of a checkout.
     packages: dict[str, str] = {}
+    # The agent classes that suites may use, as MODULE:CLASS under the name that a case gives.
+    agents: dict[str, Annotated[str, Field(pattern=r"^[\w.]+:[\w.]+$")]] = {}
+
+
+def find_project(start: Path) -> Path | None:
+    """The pyproject.toml in the folder `start`, or else the nearest above it."""
+    files = (folder / "pyproject.toml" for folder in (start, *start.parents))
+    return next((file for file in files if file.is_file()), None)
 
 
 def load_settings(
@@ -32,8 +41,7 @@ def load_settings(
     backends: Collection[str] | None = None,
 ) -> Settings:
     """The settings of the project around `start`, under the given options."""
-    files = (folder / "pyproject.toml" for folder in (start, *start.parents))
-    file = next((file for file in files if file.is_file()), None)
+    file = find_project(start)
     stored = _anchored(_read(file), file.parent) if file else Settings()
     if timeout is not None and not 0 < timeout < 1e6:
         raise InputError(f"the timeout must be a positive number of seconds, got {timeout}")
@@ -46,6 +54,7 @@ def load_settings(
         cell_vm=given.cell_vm or stored.cell_vm,
         chromium=stored.chromium,
         packages=stored.packages | given.packages,
+        agents=stored.agents,
     )
 
 

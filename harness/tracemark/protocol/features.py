@@ -38,6 +38,7 @@ FEATURES: dict[str, str] = {
     "code-tools": "Has the tools `js_run` and `js_sandbox`.",
     "cells": "Runs cells.",
     "agents": "Runs agentic methods.",
+    "agent-classes": "Runs a user's own `Agent` class, in Python.",
     "session": "Loads in-browser models and has the browser's tools.",
     # Reports that a backend promises, and that every workflow case then checks.
     "event-ids": "Reports each event's run id, sequence number and time.",

@@ -159,6 +159,16 @@ class JobAgent(TypedDict):
     policies: str
 
 
+class JobAgentClass(TypedDict):
+    """A user's class, `MODULE:CLASS` in the project at `folder`, and the methods to mock."""
+
+    target: str
+    folder: str
+    init: JsonObject
+    fields: JsonObject
+    mocks: list[str]
+
+
 class AgentJob(TypedDict):
     """Call the method `run` of an agent. With `completion`, a reply is text that holds a cell."""
 
@@ -166,6 +176,8 @@ class AgentJob(TypedDict):
     run: str
     args: list[Json]
     driver: Literal["cells", "completion"]
+    # Only for a backend with `agent-classes`. `agent` then only lists the methods.
+    agent_class: NotRequired[JobAgentClass]
 
 
 class SessionJob(TypedDict):

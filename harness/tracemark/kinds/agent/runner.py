@@ -1,49 +1,61 @@
-"""Runs an agent that a job declares as data, on any VM with `CellVM`'s `reset` and `run`."""
+"""Runs the agent of a job, on any VM with `CellVM`'s `reset` and `run`."""
 
-from collections.abc import Callable
+import asyncio
+from collections.abc import Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from inspect import Parameter, Signature
-from pathlib import PurePosixPath
 from typing import Any
 
 from tracemark._support.settings import Settings
-from tracemark._support.values import Json, JsonObject
+from tracemark._support.values import JsonObject
 from tracemark.agents import (
-    Agent,
     AgentContext,
     AgentError,
     CompletionDriver,
     DriverError,
     Runtime,
-    agentic,
-    capability,
     render_context,
 )
 from tracemark.agents.sandbox import Sandbox, SandboxPool
-from tracemark.cells import CellVMError, HostError
+from tracemark.agents.values import exact_data
+from tracemark.agents.waiting import running_loop
+from tracemark.cells import CellVMError
+from tracemark.cells.errors import describe_error
+from tracemark.kinds.agent.declared_agent import build_declared
+from tracemark.kinds.agent.observed_agent import ObservedAgent
 from tracemark.kinds.cells.runner import vm_factory
 from tracemark.protocol.exchange import ActionProtocol, Failure, Generation, ToolSpec
-from tracemark.protocol.job_bodies import AgentJob, JobAgent, JobMethod, JobSignature
-from tracemark.protocol.jobs import Harness, Job, JobRunner, Outcome
+from tracemark.protocol.job_bodies import AgentJob
+from tracemark.protocol.jobs import Harness, Job, JobRunner, Outcome, Phase
 
 _GENERATION = Generation()
+_TIMEOUT = 30.0
 
 
 def agent_runner(settings: Settings) -> JobRunner:
-    return agent_runner_on(vm_factory(settings))
+    """The runner of agent jobs on the VM that `settings` name."""
+    return partial(_run_agent, SandboxPool(vm_factory(settings)), settings.timeout or _TIMEOUT)
 
 
 def agent_runner_on(new_vm: Callable[[], Sandbox]) -> JobRunner:
-    """Everything runs in the calling thread, with no event loop. A nested call takes another VM."""
-    return partial(_run_agent, SandboxPool(new_vm))
+    """A runner on the VMs that `new_vm` makes. A nested call takes another VM.
+
+    A declared agent runs in the calling thread, with no event loop.
+    """
+    return partial(_run_agent, SandboxPool(new_vm), _TIMEOUT)
 
 
-def _run_agent(vms: SandboxPool, job: Job[AgentJob], harness: Harness) -> Outcome:
+def _run_agent(vms: SandboxPool, timeout: float, job: Job[AgentJob], harness: Harness) -> Outcome:
     body = job.body
-    runtime = Runtime(_HarnessDriver(harness, body["driver"]), on_event=harness.emit, vm=vms)
+    new_runtime = partial(Runtime, _HarnessDriver(harness, body["driver"]), vm=vms)
+    if "agent_class" in body:
+        observed = ObservedAgent(body["agent_class"], harness)
+        runtime = new_runtime(on_event=observed.emit)
+        return _on_new_loop(_run_class(runtime, observed, body, timeout))
+    runtime = new_runtime(on_event=harness.emit)
     try:
-        steps = runtime.run(_build(body["agent"], harness), body["run"], *body["args"])
+        steps = runtime.run(build_declared(body["agent"], harness), body["run"], *body["args"])
         while True:
             # The harness answers at once, so the call waits for nothing but its next turn.
             steps.send(None)
@@ -51,6 +63,37 @@ def _run_agent(vms: SandboxPool, job: Job[AgentJob], harness: Harness) -> Outcom
         return Outcome("completed", finished.value)
     except (AgentError, CellVMError) as error:
         return Outcome("failed", None, type(error).__name__, str(error))
+
+
+async def _run_class(
+    runtime: Runtime, observed: ObservedAgent, body: AgentJob, timeout: float
+) -> Outcome:
+    phase: Phase = "construct"
+    try:
+        async with asyncio.timeout(timeout) as deadline:
+            agent = observed.construct()
+            phase = "run"
+            result = await runtime.run(agent, body["run"], *body["args"])
+        outcome = Outcome("completed", exact_data(result))
+    except (Exception, SystemExit) as error:  # The user's code may raise anything.
+        text = f"no result in {timeout:g} s" if deadline.expired() else describe_error(error)
+        outcome = Outcome("failed", None, type(error).__name__, text, phase)
+    # To a cell a mock's bad result is one more error, after which the case might pass.
+    bad_mock = observed.bad_result
+    return Outcome("failed", None, "MockResultError", bad_mock) if bad_mock else outcome
+
+
+def _on_new_loop(call: Coroutine[Any, Any, Outcome]) -> Outcome:
+    """In this thread, as the user's own tests would, unless it is running a loop already."""
+
+    def run() -> Outcome:
+        with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
+            return runner.run(call)
+
+    if running_loop() is None:
+        return run()
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(run).result()
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,47 +128,3 @@ class _HarnessDriver:
         if isinstance(reply, Failure):
             raise DriverError(reply.message)
         return reply.text
-
-
-def _build(declared: JobAgent, harness: Harness) -> Agent:
-    inherited: dict[str, Any] = {}
-    own: dict[str, Any] = {"__doc__": declared["doc"], "policies": declared["policies"]}
-    own["__annotations__"] = dict.fromkeys(declared["paths"], PurePosixPath)
-    for method in declared["methods"]:
-        (inherited if method["inherited"] else own)[method["name"]] = _mock(method, harness)
-    for method in declared["agentic"]:
-        limits = {
-            k: method[k] for k in ("max_cells", "max_retries", "fuel") if method[k] is not None
-        }
-        own[method["name"]] = agentic(**limits)(_as_declared(lambda: None, method))
-    agent: Agent = type("DeclaredAgent", (type("Base", (Agent,), inherited),), own)()
-    vars(agent).update(declared["fields"])
-    return agent
-
-
-def _mock(method: JobMethod, harness: Harness) -> Any:
-    names = [param["name"] for param in method["params"]]
-
-    def plain(_agent: Agent, *args: Json) -> Json:
-        result = harness.tool(method["name"], dict(zip(names, args, strict=True)))
-        if isinstance(result, Failure):
-            raise HostError(result.message)
-        return result
-
-    async def waiting(agent: Agent, *args: Json) -> Json:
-        return plain(agent, *args)
-
-    function = _as_declared(waiting if method["async"] else plain, method)
-    return capability(method["capability"])(function) if method["capability"] else function
-
-
-def _as_declared(function: Any, method: JobSignature) -> Any:
-    # Positional-only parameters may have any name, such as `in`. No case can spell the first.
-    parameters = [Parameter("__agent", Parameter.POSITIONAL_ONLY)] + [
-        Parameter(param["name"], Parameter.POSITIONAL_ONLY, annotation=param["schema"])
-        for param in method["params"]
-    ]
-    function.__signature__ = Signature(parameters, return_annotation=method["returns"])
-    function.__name__ = function.__qualname__ = method["name"]
-    function.__doc__ = method["doc"]
-    return function
