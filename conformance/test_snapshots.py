@@ -22,7 +22,9 @@ class TraceFile(SingleFileSnapshotExtension):
 
 
 def trace_text(case):
-    lines = [json.dumps(comparable(event)) for event in run_case(case).events]
+    result = run_case(case)
+    # A loop has no events, only an account of what it did.
+    lines = [*(json.dumps(comparable(event)) for event in result.events), *result.accounts.values()]
     if len(lines) > 60:
         lines[40:-10] = [f"({len(lines) - 50} more events)"]
     return f"# {case.name}\n" + "".join(f"{line[:MAX_LINE]}\n" for line in lines) if lines else ""

@@ -6,7 +6,7 @@ from inspect import Parameter, Signature
 from types import GenericAlias
 from typing import Any
 
-_TYPES: dict[str, Any] = {"string": str, "path": str, "bool": bool, "number": float, "json": Any}
+_TYPES: dict[str, Any] = {"string": str, "bool": bool, "number": float, "json": Any}
 _SCHEMA_TYPES = {"string": "string", "path": "string", "bool": "boolean", "number": "number"}
 
 
@@ -15,11 +15,13 @@ def is_optional(kind: str) -> bool:
     return kind.endswith("?")
 
 
-def annotation(kind: str) -> Any:
-    """The Python type for `kind`."""
+def annotation(kind: str, path: type = str) -> Any:
+    """The Python type for `kind`, with the given type for a `path`."""
     if is_optional(kind):
-        return annotation(kind[:-1]) | None
-    return GenericAlias(list, annotation(kind[:-2])) if kind.endswith("[]") else _TYPES[kind]
+        return annotation(kind[:-1], path) | None
+    if kind.endswith("[]"):
+        return GenericAlias(list, annotation(kind[:-2], path))
+    return path if kind == "path" else _TYPES[kind]
 
 
 def signature(fields: Mapping[str, str]) -> Signature:

@@ -38,7 +38,9 @@ def main(arguments: Sequence[str]) -> None:
 
 def _hello(name: str, function: object) -> Fields:
     declared = declaration_of(function)
-    modes = declared.modes or {"default": ()}
+    # Only a mode can say that a workflow's events are missing.
+    lacks_events = "workflows" in declared.features and not declared.events
+    modes = declared.modes or ({"default": ()} if lacks_events else {})
     return {
         "type": "hello",
         "protocol_version": 1,

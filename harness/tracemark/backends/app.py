@@ -16,7 +16,7 @@ from tracemark.errors import InputError, SetupError
 from tracemark.kinds.workflow.compiled import compile_job
 from tracemark.protocol.job_bodies import WorkflowJob
 from tracemark.protocol.jobs import BackendInfo, Job, Outcome
-from tracemark.provider import Provider
+from tracemark.provider import Provider, client_environment
 from tracemark.suite.script import Script, ScriptPlayer
 from tracemark_app.host import LOAD_FAILURE
 
@@ -52,7 +52,9 @@ class AppBackend(WireBackend):
             variables = {**self._client_variables(), **(env or {})}
             return ProcessChannel([python(), "-P", _HOST, target], env=variables, cwd=cwd)
 
-        super().__init__(connect, timeout=timeout, start_timeout=START_SECONDS)
+        super().__init__(
+            connect, timeout=timeout, start_timeout=START_SECONDS, play=self._play_twice
+        )
 
     def start(self) -> BackendInfo:
         """Raises `SetupError` if the app cannot be imported, or declares an unknown feature."""
@@ -83,7 +85,9 @@ class AppBackend(WireBackend):
                 provider.close()
 
     @contextmanager
-    def _play(self, job: Job, script: ScriptPlayer, cancel: Callable[[], object]) -> Iterator[str]:
+    def _play_twice(
+        self, job: Job, script: ScriptPlayer, cancel: Callable[[], object]
+    ) -> Iterator[str]:
         """A run has a URL of its own. A client that the app made at import has the server's."""
         assert self._provider
         with (
@@ -96,5 +100,4 @@ class AppBackend(WireBackend):
         """A client that is given no URL must not reach a real provider with the user's key."""
         self._provider = self._provider or Provider()
         with self._provider.open(Script().player(), stage_of=lambda _: "", at_root=True) as root:
-            urls = dict.fromkeys(("OPENAI_BASE_URL", "ANTHROPIC_BASE_URL"), root.url)
-            return urls | dict.fromkeys(("OPENAI_API_KEY", "ANTHROPIC_API_KEY"), "tracemark")
+            return client_environment(root.url)

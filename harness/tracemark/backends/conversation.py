@@ -3,10 +3,11 @@
 import json
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import asdict, dataclass, replace
 from functools import partial
+from typing import TypeAlias
 
 from tracemark._support.values import JsonObject
 from tracemark.backends.base import BackendFault
@@ -32,6 +33,23 @@ class _SeenRequest:
     protocol: ActionProtocol
 
 
+# Plays a job's script on a provider and gives its base URL. The callable cancels the run.
+Play: TypeAlias = Callable[[Job, ScriptPlayer, Callable[[], object]], AbstractContextManager[str]]
+
+
+@contextmanager
+def play_on_shared_provider(
+    job: Job, script: ScriptPlayer, cancel: Callable[[], object]
+) -> Iterator[str]:
+    """The usual `Play`."""
+    # Most backends never need the server.
+    from tracemark.backends.provider_link import play_job
+    from tracemark.provider import shared_provider
+
+    with play_job(shared_provider(), job, script, cancel) as endpoint:
+        yield endpoint.url
+
+
 class Conversation:
     """Sends `job` as the run `number`, and answers the backend's requests from `script`."""
 
@@ -49,10 +67,10 @@ class Conversation:
         self._sending = threading.Lock()
         self._deadline = 0.0
 
-    def hold(self, seconds: float) -> tuple[messages.Done, Details]:
+    def hold(self, seconds: float, play: Play) -> tuple[messages.Done, Details]:
         """The backend's last message, and its reports. Raises `BackendFault` after `seconds`."""
         self._deadline, job = time.monotonic() + seconds, self._job
-        with self._provider() as url:
+        with self._provider(play) as url:
             order = {"type": "run", "run": self._number, "kind": job.kind, "job": job.body}
             self._send(order | {k: v for k, v in (("mode", job.mode), ("provider_url", url)) if v})
             done = self._answer_until_done()
@@ -67,21 +85,14 @@ class Conversation:
         with self._sending:
             self._channel.send(line, self._deadline)
 
-    @contextmanager
-    def _provider(self) -> Iterator[str]:
+    def _provider(self, play: Play) -> AbstractContextManager[str]:
         """The base URL under which the provider plays the script, if the job needs one."""
         job = self._job
         asks_for_it = "provider" in self._info.features or "provider" in job.body
         if job.kind != "loop" and not (job.kind == "workflow" and asks_for_it):
-            yield ""
-            return
-        # Most backends never need the server.
-        from tracemark.backends.provider_link import play_job
-        from tracemark.provider import shared_provider
-
+            return nullcontext("")
         cancel = partial(self._send, {"type": "cancel", "run": self._number})
-        with play_job(shared_provider(), job, self._script, cancel) as endpoint:
-            yield endpoint.url
+        return play(job, self._script, cancel)
 
     def _answer_until_done(self) -> messages.Done:
         budget, script = MAX_BYTES_PER_RUN, self._script

@@ -7,7 +7,7 @@ from typing import cast
 from tracemark.kinds.workflow.compiled import compile_job
 from tracemark.protocol.job_bodies import LoopJob, WorkflowJob
 from tracemark.protocol.jobs import Job
-from tracemark.provider import Endpoint, Provider, ProviderRequest
+from tracemark.provider import Endpoint, Provider, ProviderRequest, stage_named_in
 from tracemark.provider.server import usual_output_tool
 from tracemark.suite.script import ScriptPlayer
 
@@ -43,13 +43,15 @@ def play_job(
 
 
 def _stage_finder(body: WorkflowJob) -> Callable[[ProviderRequest], str]:
-    """A request is of the stage whose prompt it holds."""
+    """A request is of the stage that it names, or else of the one whose prompt it holds."""
     workflow = compile_job(body).workflow
     nodes = [node for node in workflow.nodes if node.prompt] if workflow else []
     # One prompt may be a part of another.
     nodes.sort(key=lambda node: -len(node.prompt))
 
     def stage_of(request: ProviderRequest) -> str:
+        if named := stage_named_in(request):
+            return named
         opening = takewhile(lambda message: message["role"] != "assistant", request.messages)
         text = "\n".join(str(message.get("content")) for message in opening)
         return next((node.id for node in nodes if node.prompt in text), "")

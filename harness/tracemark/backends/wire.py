@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 
 from tracemark.backends.base import BackendFault, Unsupported
-from tracemark.backends.conversation import Conversation
+from tracemark.backends.conversation import Conversation, Play, play_on_shared_provider
 from tracemark.backends.lines import Channel, decode, quote
 from tracemark.protocol import messages
 from tracemark.protocol.features import feature_fault
@@ -24,8 +24,9 @@ class WireBackend:
         *,
         timeout: float | None = None,
         start_timeout: float | None = None,
+        play: Play = play_on_shared_provider,
     ) -> None:
-        self._connect = connect
+        self._connect, self._play = connect, play
         self._timeout = timeout or DEFAULT_TIMEOUT
         self._start_timeout = start_timeout or max(self._timeout, DEFAULT_TIMEOUT)
         self._running: tuple[Channel, BackendInfo] | None = None
@@ -57,7 +58,7 @@ class WireBackend:
         self._runs += 1
         try:
             conversation = Conversation(channel, info, self._runs, job, script)
-            done, details = conversation.hold(self._timeout + job.extra_seconds)
+            done, details = conversation.hold(self._timeout + job.extra_seconds, self._play)
         except BaseException as error:
             # An inner job has already ended the backend.
             if self._running is None:

@@ -10,7 +10,7 @@ from tracemark.judge.calls import CallOrGroup, check_calls
 from tracemark.judge.endings import other_ending
 from tracemark.judge.requests import ExpectedRequest, unmet_request
 from tracemark.kinds.loop.script import LoopPlayer
-from tracemark.protocol.exchange import Failure
+from tracemark.protocol.exchange import Failure, Reply
 from tracemark.suite.expect import Observed
 from tracemark.suite.mismatch import Mismatch, unmet
 from tracemark.suite.patterns import holds_text
@@ -123,6 +123,34 @@ def check_results_paired(_: bool, run: Observed) -> Iterator[Mismatch]:
         else:
             wanted = f"the result of {call.tool} {show(call.args)} under its id"
             yield unmet(("results_paired",), wanted, "another result" if own else "none", 0)
+    yield from _misplaced(told, run.seen.calls)
+
+
+def _misplaced(spare: Sequence[_Told], calls: Sequence[SeenCall]) -> Iterator[Mismatch]:
+    """A call that was not made must not be answered with the result of one that was."""
+    for result in spare:
+        if not any(_answers(result, call) for call in calls):
+            for call in calls:
+                if call.result and equal(call.result, _parsed(result.content)):
+                    wanted = f"the result of {call.tool} {show(call.args)} under its id alone"
+                    yield unmet(("results_paired",), wanted, "it for another call too", 0)
+
+
+def check_no_call_lost(_: bool, run: Observed) -> Iterator[Mismatch]:
+    """If the run completed, each call was made, refused by the person, or answered to the model."""
+    seen = run.seen
+    if run.outcome.status != "completed" or not seen.requests:
+        return
+    handled: list[tuple[Json, Json]] = [(call.tool, call.args) for call in seen.calls]
+    if isinstance(seen, LoopPlayer):
+        handled += [(asked.tool, asked.args) for asked in seen.approvals if not asked.granted]
+    handled += [c for told in _results_in(seen.requests[-1].request.messages) for c in told.calls]
+    replies = (request.answer.reply for request in seen.requests)
+    for call in (call for reply in replies if isinstance(reply, Reply) for call in reply.calls):
+        args = call.args if call.raw_args is None else _parsed(call.raw_args)
+        if not any(tool == call.tool and _same_args(given, args) for tool, given in handled):
+            wanted = f"{call.tool} {show(args)} to be made or answered"
+            yield unmet(("no_call_lost",), wanted, "neither", 0)
 
 
 def _results_in(messages: Sequence[JsonObject]) -> Iterator[_Told]:

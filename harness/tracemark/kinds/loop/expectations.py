@@ -13,6 +13,7 @@ from tracemark.kinds.loop import checks
 from tracemark.suite.expect import Check
 from tracemark.suite.model import Count
 
+_OF_COMPLETED_RUNS = {"output", "output_is_not", "last_request", "results_paired", "no_call_lost"}
 _CANCELLED = Check(lambda _, run: check_status("cancelled", "cancelled", run), is_ending=True)
 
 
@@ -46,6 +47,9 @@ class LoopExpectations(RunExpectations):
     results_paired: Annotated[bool, Check(checks.check_results_paired)] = Field(
         False, description="A run that completes sent each result back under its call's id."
     )
+    no_call_lost: Annotated[bool, Check(checks.check_no_call_lost)] = Field(
+        False, description="A run that completes made each call, or told the model why not."
+    )
 
     # It replaces the inherited rule of this name: `may_fail` goes with `output`.
     @model_validator(mode="after")
@@ -57,10 +61,7 @@ class LoopExpectations(RunExpectations):
             raise ValueError("loops name their errors as they like; write `fails: true`")
         endings = sorted(stated & {"may_fail", "fails", "cancelled"})
         if endings and "may_fail" not in endings:
-            # These are judged only in a run that completes.
-            endings += sorted(
-                stated & {"output", "output_is_not", "last_request", "results_paired"}
-            )
+            endings += sorted(stated & _OF_COMPLETED_RUNS)
         for keys in (endings, sorted(stated & {"calls", "calls_one_of"})):
             if len(keys) > 1:
                 raise ValueError(f"{keys[0]!r} and {keys[1]!r} cannot both hold")

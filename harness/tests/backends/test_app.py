@@ -1,0 +1,170 @@
+"""`app:MODULE:FUNCTION`, and loop jobs for `cmd:` backends."""
+
+import re
+import sys
+import venv
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from manual import fenced
+from support import ROOT, command
+
+from tracemark import load_suite, parse_case, run_case
+from tracemark._support import npm
+from tracemark.backends.app import AppBackend
+from tracemark.backends.process import process_backend
+from tracemark.errors import InputError
+from tracemark_app import declare
+
+APPS = Path(__file__).with_name("sample_apps.py")
+CONFORMANCE = ROOT / "conformance"
+DONE = {"text": "Done."}
+
+
+def app(function, **options):
+    return closing(AppBackend(f"{APPS}:{function}", **options))
+
+
+def case(**keys):
+    raw = {"name": "c", "prompt": "Go.", "model": [DONE], "expect": {"output": "Done."}}
+    return parse_case(raw | keys)
+
+
+def packaged(suite, name):
+    return next(c for c in load_suite(CONFORMANCE / f"{suite}.suite.yaml") if c.name == name)
+
+
+def assert_passes(result):
+    assert result.verdict == "pass", result.explain() or result.reason
+
+
+@pytest.mark.parametrize("function", ["loop", "client_made_at_import"])
+def test_a_sync_app_makes_calls_from_many_threads(function):
+    with app(function) as backend:
+        for _ in range(2):
+            assert_passes(
+                run_case(
+                    packaged("loops-parallel", "twelve calls in a reply are all made"), backend
+                )
+            )
+
+
+def test_real_calls_are_seen_beside_mocks_with_their_results():
+    calls = [{"tool": tool, "args": {"number": n}} for tool, n in (("halve", 5), ("invert", 0))]
+    calls.append({"tool": "clock"})
+    keys = {"tools": {"clock": {"always": "nine"}}, "model": [{"calls": calls}, DONE]}
+    expect = {"calls": [{"any_order": calls}], "results_paired": True}
+    with app("with_real_tools") as backend:
+        result = run_case(case(**keys, expect=expect), backend)
+        unexpected = run_case(case(**keys, expect={"calls": [{"tool": "clock"}]}), backend)
+    assert_passes(result)
+    results = {call.tool: call.result for call in result.script.calls}
+    assert (results["halve"], results["invert"].message) == (2.5, "division by zero")
+    assert unexpected.verdict == "fail"
+
+
+def test_the_app_object_in_an_environment_without_tracemark(tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "the user's own")
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    venv.create(tmp_path)
+    pay = {"description": "Pays.", "params": {"memo": "string?", "to": "string[]"}}
+    given = case(
+        tools={"pay": pay}, output_fields={"total": "number", "note": "string?"}, max_steps=3
+    )
+    with app("describes", python=lambda: tmp_path / "bin" / "python") as backend:
+        first, second = (result.outcome.output for result in run_case(given, backend).by_mode)
+        assert backend.start().version == "7"
+    assert second["mode"] == "two"
+    assert first.pop("key") != "the user's own"
+    assert first == {
+        "mode": "one",
+        "steps": 3,
+        "tool": ["pay", "Pays.", "(to: list[str], memo: str | None = None) -> Any"],
+        "hints": {"to": "list[str]", "memo": "str | None", "return": "typing.Any"},
+        "is_async": [True, False],
+        "required": [["to"], ["total"]],
+        "built": {"total": 1, "note": None},
+        "sees_tracemark": False,
+        "note": None,
+    }
+
+
+def test_a_structured_output_goes_through_the_apps_own_tool():
+    with app("takes_output_by_tool") as backend:
+        assert_passes(run_case(packaged("loops-outputs", "a valid object is the answer"), backend))
+
+
+def test_a_workflows_stage_is_known_by_its_prompt():
+    source = 'workflow W { stage A { prompt: "Count the sheep." output: { n: number } } }'
+    raw = {"name": "c", "workflow": source, "model": {"A": [{"output": {"n": 3}}]}}
+    with app("workflow") as backend:
+        assert_passes(run_case(parse_case(raw | {"expect": {"output": {"n": 3}}}), backend))
+        for expect in ({"path": ["A"]}, {"compiles": True}):
+            assert run_case(parse_case(raw | {"expect": expect}), backend).verdict == "unsupported"
+        assert run_case(case(), backend).reason == "needs loops"
+
+
+def test_each_mishap_has_its_verdict_and_spoils_no_later_case():
+    verdicts = {"crash": "crash", "exit": "fail", "decline": "unsupported", "Go.": "pass"}
+    with app("moody") as backend:
+        assert {p: run_case(case(prompt=p), backend).verdict for p in verdicts} == verdicts
+        assert run_case(case(max_steps=2), backend).reason == "needs step-limit"
+    with app("moody", timeout=0.3) as backend:
+        assert run_case(case(prompt="hang"), backend).verdict == "timeout"
+
+
+def test_an_apps_error_names_its_line():
+    with app("loop") as backend:
+        explained = run_case(case(model=[{"status": 401}]), backend).explain()
+    assert re.search(r"got HTTPError\n.*401.* \(at .*sample_apps.py:\d+\)", explained)
+
+
+@pytest.mark.parametrize(
+    ("target", "message"),
+    [
+        ("nowhere:run", "no module nowhere is in"),
+        ("nowhere.py:run", "there is no file"),
+        (f"{APPS}:lop", "has no function 'lop'; did you mean 'loop'"),
+        (f"{APPS}:takes_nothing", "must take one argument"),
+        (f"{APPS}:misspelt", "unknown feature 'aprovals'; did you mean 'approvals'"),
+        ("run", "names no function"),
+    ],
+)
+def test_a_wrong_app_is_an_input_error(target, message):
+    with pytest.raises(InputError, match=message):
+        run_case(case(), f"app:{target}")
+
+
+def test_an_import_error_is_told_once_with_its_line(tmp_path):
+    (tmp_path / "mine.py").write_text("import json\nimport no_such_library\n")
+    suite = CONFORMANCE / "loops-calls.suite.yaml"
+    done = command("test", suite, "--backend", "app:mine:run", cwd=tmp_path)
+    said = done.stdout + done.stderr
+    assert (done.returncode, said.count("No module named 'no_such_library'")) == (2, 1)
+    assert "mine.py:2" in said
+
+
+@pytest.mark.parametrize(
+    "arguments", [(lambda app: None,), ("approvals",), ("workflows", "cancellation")]
+)
+def test_a_declaration_that_cannot_work_is_refused(arguments):
+    with pytest.raises((TypeError, ValueError)):
+        declare(*arguments)
+
+
+def test_the_manuals_backend_in_javascript_makes_parallel_calls(tmp_path):
+    (source,) = fenced(ROOT / "docs" / "apps.md", "js")
+    (file := tmp_path / "loop.mjs").write_text(source)
+    with closing(process_backend([npm.node_program(), file])) as backend:
+        assert_passes(
+            run_case(packaged("loops-parallel", "twelve calls in a reply are all made"), backend)
+        )
+
+
+def test_approvals_work_over_the_protocol():
+    given = packaged("loops-control", "of two calls of one tool, only the approved one is made")
+    with closing(process_backend([sys.executable, "-m", "tracemark.backends.serve"])) as backend:
+        result = run_case(given, backend)
+    assert_passes(result)
+    assert [approval.granted for approval in result.script.approvals] == [False, True]
