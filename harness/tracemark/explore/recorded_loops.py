@@ -26,8 +26,8 @@ def split_runs(turns: Sequence[Turn]) -> list[list[Turn]]:
     unfinished: dict[str, list[list[Turn]]] = {}
     for turn in turns:
         waiting = unfinished.setdefault(prompt_of(turn.request), [])
-        index = next((n for n, run in enumerate(waiting) if _continues(turn, run[-1])), None)
-        run = [] if index is None else waiting.pop(index)
+        fits = [_fit(turn, run[-1]) for run in waiting]
+        run = waiting.pop(fits.index(max(fits))) if any(fits) else []
         if not run:
             runs.append(run)
         run.append(turn)
@@ -42,17 +42,22 @@ def prompt_of(request: ProviderRequest) -> str:
     return str(next(texts, "")) or _NO_PROMPT
 
 
-def _continues(turn: Turn, last: Turn) -> bool:
-    if last.heard.failed and turn.request.messages == last.request.messages:
-        return True
-    # Some servers number their calls anew in each reply, so ids alone do not tell runs apart.
+def _fit(turn: Turn, last: Turn) -> int:
+    """How surely `turn` follows `last`, or 0 if it does not."""
+    before, now = last.request.messages, turn.request.messages
+    if last.heard.failed and now == before:
+        return 1
     told = _results(turn.request)
-    return any(_result_of(call, position, told) for position, call in enumerate(last.heard.calls))
+    results = ((call, _result_of(call, n, told)) for n, call in enumerate(last.heard.calls))
+    # Some servers number their calls anew in each reply, so ids alone do not tell runs apart.
+    same = [equal(call.args, json_object(result.args)) for call, result in results if result]
+    return 1 + all(same) + (now[: len(before)] == before) if same else 0
 
 
 class _Told(NamedTuple):
     id: Json
     tool: Json
+    args: str
     content: str
 
 
@@ -66,7 +71,8 @@ def _results(request: ProviderRequest) -> list[_Told]:
     for call in calls if isinstance(calls, list) else ():
         for index, result in enumerate(results):
             if result["tool_call_id"] == call["id"]:
-                told.append(_Told(call["id"], call["function"]["name"], str(result["content"])))
+                name, args = call["function"]["name"], call["function"]["arguments"]
+                told.append(_Told(call["id"], name, args, str(result["content"])))
                 del results[index]
                 break
     return told

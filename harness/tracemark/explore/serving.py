@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+from tracemark.backends.provider_link import play_job
 from tracemark.errors import InputError
 from tracemark.judge.explain import explain_failure
 from tracemark.kinds.loop.case import LoopCase
 from tracemark.kinds.workflow.case import WorkflowCase
 from tracemark.protocol.jobs import Outcome
-from tracemark.provider import Endpoint, Provider, ProviderRequest, stage_named_in
+from tracemark.provider import Endpoint, Provider
 from tracemark.suite.case import Case
 from tracemark.suite.expect import Observed
 from tracemark.suite.mismatch import Mismatch
@@ -29,7 +30,7 @@ class ServedCase:
             raise case.origin.error(
                 "the provider cannot cancel an app that runs elsewhere", "cancel"
             )
-        self._case = case
+        self._case, self._job = case, plan.job
         script = replace(plan.script, results={}, always={}, conditions={}, verdicts={})
         self._player = script.player()
         visible = {"model_calls", "max_model_calls"}
@@ -44,15 +45,15 @@ class ServedCase:
 
     def open(self, provider: Provider) -> Endpoint:
         """Start playing, at the provider's root."""
-        return provider.open(self._player, stage_of=self._stage_of, at_root=True)
-
-    def _stage_of(self, request: ProviderRequest) -> str:
-        return "" if isinstance(self._case, LoopCase) else stage_named_in(request)
+        return play_job(provider, self._job, self._player, cancel=lambda: None, at_root=True)
 
     def failure(self) -> str:
         """What has gone wrong so far, for people, or "" if nothing has."""
         seen, expect = self._player, self._case.expect
         found = list(dict.fromkeys(seen.faults))
+        if isinstance(self._case, WorkflowCase) and not all(r.request.stage for r in seen.requests):
+            note = "it must hold the stage's prompt, or a line `Stage: NAME` in its first message"
+            found.insert(0, Mismatch(("model",), "a request names no stage", 0, note))
         if not found and not seen.requests:
             found.append(Mismatch(("model",), "no request came", 0))
         run = Observed(Outcome("completed"), seen)

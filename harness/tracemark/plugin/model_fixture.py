@@ -79,7 +79,7 @@ class ScriptedModels:
             self._patch.setenv(name, value)
         return model
 
-    def _report(self, *, unused: bool) -> str:
+    def report(self, *, unused: bool) -> str:
         """The faults that have not been reported yet, or "" if there are none."""
         faults = [fault for model in self._models for fault in model._new_faults(unused=unused)]
         lines = (f"scripted_model: {f.summary}" + (f.note and f"\n  {f.note}") for f in faults)
@@ -125,7 +125,7 @@ def provide(request: pytest.FixtureRequest) -> Iterator[ScriptedModels]:
         yield models
         del request.node.stash[_MODELS]
         # Other fixtures may have sent requests while they were set up or torn down.
-        if report := models._report(unused=False):
+        if report := models.report(unused=False):
             pytest.fail(report, pytrace=False)
 
 
@@ -139,9 +139,9 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None]:
         yield
     except BaseException as error:
         # A test that stops early leaves replies unused, which would tell nothing new.
-        if report := models._report(unused=False):
+        if report := models.report(unused=False):
             error.add_note(report)
         raise
-    if report := models._report(unused=True):
+    if report := models.report(unused=True):
         pytest.fail(report, pytrace=False)
     return None

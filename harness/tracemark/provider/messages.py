@@ -14,6 +14,8 @@ _MAX_NAME = 128
 _CALL_ID = re.compile(r"[a-zA-Z0-9_-]+")
 _SIGNATURE = "c2NyaXB0ZWQ="
 _STOP_REASONS = {"length": "max_tokens", "content_filter": "refusal"}
+# One script serves every API, and no Messages server says these.
+_CHAT_REASONS = ("stop", "tool_calls", "function_call", "length", "content_filter")
 _ERRORS = {
     401: "authentication_error",
     402: "billing_error",
@@ -215,4 +217,5 @@ def _input(call: Call) -> Json:
 
 def _stop_reason(completion: Completion) -> str:
     usual = _STOP_REASONS.get(completion.finish, "tool_use" if completion.calls else "end_turn")
-    return completion.delivery.finish_reason or usual
+    given = completion.delivery.finish_reason
+    return usual if given in ("", *_CHAT_REASONS) else given
