@@ -1,6 +1,8 @@
 """`OpenAIModel` and `tracemark record` against a real server."""
 
 import asyncio
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -46,3 +48,14 @@ def test_a_real_answer_is_recorded_and_replays(llama_url, tmp_path):
     (case,) = load_suite(file)
     assert "Paris" in answer
     assert (run_case(case).verdict, case.expect.output) == ("pass", answer)
+
+
+def test_lab_live_lets_it_answer_under_the_web_runtime(llama_url, tmp_path):
+    (tmp_path / "quiz.nemo").write_text(SOURCE)
+    options = f"--model openai:small --base-url {llama_url} -o max_tokens=40 --save a.suite.yaml"
+    line = [sys.executable, "-m", "tracemark", "lab", "live", "quiz.nemo", *options.split()]
+    done = subprocess.run(line, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+    (case,) = load_suite(tmp_path / "a.suite.yaml")
+    assert run_case(case).verdict == "pass"
+    assert '"yes"' in case.model["Ask"][0].text

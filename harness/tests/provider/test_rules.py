@@ -9,7 +9,7 @@ import openai
 import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
-from provider_support import HI, REMOVE, ask, client, each_api, playing, results
+from provider_support import HI, REMOVE, ask, client, each_api, playing, results, run_loop
 
 from tracemark.provider import chat, messages, responses
 from tracemark.provider.http import MAX_BODY_BYTES
@@ -163,6 +163,12 @@ TWICE = HI + (calls("messages", "a") + answers("messages", "a")) * 2
 )
 def test_each_api_has_rules_of_its_own(api, history, more, expected):
     assert rule(api, body(api, history, **more)) == expected
+
+
+def test_a_long_integer_comes_back_exactly():
+    with playing({"calls": [{"tool": "t", "args": {"n": 10**30 + 1}}]}, {"text": "a"}) as model:
+        run_loop("messages", client("messages", model.url), False, "Go.", {}, lambda *_: "ok")
+    assert str(10**30 + 1) in str(model.requests[1].messages)
 
 
 def test_an_app_is_not_blamed_for_an_id_that_the_script_repeated():

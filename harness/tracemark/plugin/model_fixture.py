@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing
 import pytest
 from pydantic import ValidationError
 
+from tracemark._support.documents import explain
 from tracemark._support.values import NotJsonError, printable, to_json
 from tracemark.errors import InputError
 from tracemark.provider import ProviderRequest, client_environment, shared_provider, stage_named_in
@@ -107,9 +108,6 @@ def _read_reply(reply: object, place: str) -> ScriptedReply:
     except NotJsonError as error:
         raise InputError(f"{place}: {error}") from None
     except ValidationError as error:
-        # It imports the YAML parser, which a valid script does not need.
-        from tracemark._support.documents import explain
-
         cause, _, hint = explain(error, ScriptedReply)
         raise InputError(f"{place}: {cause}", hint=hint) from None
 

@@ -1,6 +1,8 @@
 """The APIs that the provider speaks, and how a path picks one."""
 
+import json
 import math
+import re
 from collections.abc import Iterator
 from typing import Protocol
 
@@ -13,6 +15,7 @@ from tracemark.provider.http import MAX_BODY_BYTES, Exchange
 from tracemark.provider.request import History, ProviderRequest
 from tracemark.provider.rules import BadRequestError
 
+_LONG_NUMBER = re.compile(rb"[0-9]{19}")
 JSON = {"Content-Type": "application/json"}
 
 
@@ -51,8 +54,10 @@ def read_request(api: Api, data: bytes | bytearray, history: History) -> Provide
         limit = f"the limit is {MAX_BODY_BYTES:,} bytes"
         raise BadRequestError("the request is too large", "body", limit, 413)
     try:
-        body = orjson.loads(data)
-    except orjson.JSONDecodeError as error:
+        # Only Messages holds a call's arguments as JSON, and orjson rounds integers past 64 bits.
+        is_exact = api is messages and _LONG_NUMBER.search(data)
+        body = json.loads(data) if is_exact else orjson.loads(data)
+    except (ValueError, RecursionError) as error:
         raise BadRequestError("the body is no JSON object", "body", str(error)) from None
     if not isinstance(body, dict):
         raise BadRequestError("the body is no JSON object", "body", "it is other JSON")

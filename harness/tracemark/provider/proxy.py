@@ -1,5 +1,6 @@
 """A proxy on loopback that passes requests on to one provider, and keeps what both sides say."""
 
+import re
 import urllib.request
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -31,8 +32,8 @@ _NOT_PASSED_ON = {
     "upgrade",
 }
 _SECRET_WORDS = ("authorization", "key", "token", "secret", "cookie")
-# Shorter values are stand-ins such as `x`, which ordinary text is full of.
-_MIN_SECRET = 8
+# Anything else is a stand-in such as `x` or `anything`, which ordinary text is full of.
+_LIKE_A_KEY = re.compile(r".{16}|(?=.*[^a-zA-Z]).{8}")
 
 
 @dataclass(eq=False)
@@ -94,7 +95,7 @@ class RecordingProxy:
         headers = {name: value for name, value in given if name not in _NOT_PASSED_ON}
         for name, value in headers.items():
             secret = value.rpartition(" ")[2]
-            if len(secret) >= _MIN_SECRET and any(word in name for word in _SECRET_WORDS):
+            if _LIKE_A_KEY.match(secret) and any(word in name for word in _SECRET_WORDS):
                 self.secrets.add(secret)
         turn = self._begin(api, exchange) if api else None
         # Anthropic's base URLs leave the version out.

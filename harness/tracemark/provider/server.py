@@ -234,9 +234,13 @@ class Provider:
         """
         token = "v1" if at_root else os.urandom(12).hex()
         url = self._server.origin + ("/v1" if at_root else f"/{token}/v1")
-        endpoint = self._endpoints[token] = Endpoint(
-            url, harness, stage_of, output_tool, on_cancel, lambda: self._endpoints.pop(token, None)
-        )
+
+        def forget() -> None:
+            if self._endpoints.get(token) is endpoint:
+                del self._endpoints[token]
+
+        endpoint = Endpoint(url, harness, stage_of, output_tool, on_cancel, forget)
+        self._endpoints[token] = endpoint
         return endpoint
 
     def _handle(self, exchange: Exchange) -> None:

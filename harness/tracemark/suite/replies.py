@@ -4,12 +4,12 @@ import json
 from dataclasses import replace
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Discriminator, Field, Tag, model_validator
 
 from tracemark._support.values import Json
 from tracemark.protocol.exchange import Delivery, Delta, Failure, Reply, ToolCall
 from tracemark.protocol.jobs import Answer
-from tracemark.suite.model import MAX_TIMES, Count, ScriptEntry, SuiteModel, Text, expand, shorthand
+from tracemark.suite.model import MAX_TIMES, Count, ScriptEntry, SuiteModel, Text
 
 MAX_REPLY_CHARS = 4 * 2**20
 
@@ -36,6 +36,13 @@ class Piece(ScriptEntry):
 
     text: str
     channel: Literal["assistant", "reasoning"] = "assistant"
+
+
+# Text stays text: a recorded stream has thousands of pieces, and a model for each is slow.
+_PieceOrText = Annotated[
+    Annotated[Piece, Tag("<piece>")] | Annotated[str, Tag("<text>")],
+    Discriminator(lambda piece: "<text>" if isinstance(piece, str) else "<piece>"),
+]
 
 
 class Fragments(SuiteModel):
@@ -68,7 +75,7 @@ class ScriptedReply(ScriptEntry):
     output: Json = Field(None, description="The stage's output, rendered for the protocol in use.")
     calls: list[ScriptedCall] = Field([], min_length=1)
     text: str = Field("", description="The raw reply.")
-    stream: list[Annotated[Piece, shorthand("text", Piece)]] = Field(
+    stream: list[_PieceOrText] = Field(
         [], min_length=1, description="The raw reply, piece by piece."
     )
     refusal: Text | None = Field(None, description="The model refuses, in these words.")
@@ -116,12 +123,12 @@ class ScriptedReply(ScriptEntry):
     @property
     def characters(self) -> int:
         raw = sum(len(call.raw_args or "") for call in self.calls)
-        streamed = sum(len(piece.text) * piece.times for piece in self.stream)
+        streamed = sum(len(p) if isinstance(p, str) else len(p.text) * p.times for p in self.stream)
         return raw + len(self.text) + len(self.refusal or "") + streamed
 
     @property
     def pieces(self) -> int:
-        return len(self.calls) + sum(piece.times for piece in self.stream)
+        return len(self.calls) + sum(1 if isinstance(p, str) else p.times for p in self.stream)
 
     @property
     def is_raw(self) -> bool:
@@ -141,7 +148,7 @@ class ScriptedReply(ScriptEntry):
 
     def render(self, *, protocol: str = "native", has_tools: bool = False) -> Answer:
         """The reply as a model gives it under `protocol`, in a stage with or without tools."""
-        stream = tuple(expand(self.stream, lambda piece: Delta(piece.text, piece.channel)))
+        stream = self._deltas()
         if self.status:
             message = self.error or f"the provider answered with HTTP {self.status}"
             return Answer(Failure(message, status=self.status, retry_after=self.retry_after))
@@ -162,6 +169,15 @@ class ScriptedReply(ScriptEntry):
             args = _compact(call.args) if call.raw_args is None else call.raw_args
             text = f'{{"kind":"tool_call","tool":{_compact(call.tool)},"args":{args}}}'
         return Answer(Reply(text, calls, self.finish, delivery), stream)
+
+    def _deltas(self) -> tuple[Delta, ...]:
+        deltas = []
+        for piece in self.stream:
+            if isinstance(piece, str):
+                deltas.append(Delta(piece))
+            else:
+                deltas += [Delta(piece.text, piece.channel)] * piece.times
+        return tuple(deltas)
 
     def _delivery(self) -> Delivery:
         if _RAW_KEYS.isdisjoint(self.model_fields_set):
