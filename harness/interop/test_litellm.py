@@ -5,23 +5,23 @@ import os
 
 import pytest
 
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "ignore::DeprecationWarning")
 TOOLS = [{"type": "function", "function": {"name": "read", "parameters": {"type": "object"}}}]
 CALLS = [{"tool": "read", "args": {"path": path}} for path in ("/a", "/b")]
 HI = [{"role": "user", "content": "Hi."}]
+# For a model that it does not know, LiteLLM only pretends to stream Responses.
 each_api = pytest.mark.parametrize(
     ("name", "api"),
-    [("openai/m", "chat"), ("openai/responses/m", "responses"), ("anthropic/m", "messages")],
+    [("openai/m", "chat"), ("openai/responses/gpt-4.1", "responses"), ("anthropic/m", "messages")],
 )
 
 
 @pytest.fixture(scope="module")
 def ask():
-    # It would fetch these two lists from its own repository.
-    os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"
-    os.environ["LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS"] = "True"
+    # It would fetch these lists from its own repository.
+    for name in ("MODEL_COST_MAP", "ANTHROPIC_BETA_HEADERS", "AUTOROUTER_PRESETS", "BLOG_POSTS"):
+        os.environ[f"LITELLM_LOCAL_{name}"] = "True"
     import litellm
-
-    litellm.telemetry = False
 
     def ask(name, messages, stream=False, **more):
         reply = litellm.completion(name, messages, stream=stream, max_retries=0, **more)

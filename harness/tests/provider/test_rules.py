@@ -182,7 +182,7 @@ def test_an_app_is_not_blamed_for_an_id_that_the_script_repeated():
 def test_a_refusal_is_the_providers_400_and_a_fault_that_uses_no_reply(api):
     errors = (openai.BadRequestError, anthropic.BadRequestError)
     with playing({"text": "Hi"}) as model:
-        with pytest.raises(errors, match="http.fetch") as caught:
+        with pytest.raises(errors, match="name is illegal") as caught:
             ask(api, client(api, model.url), True, tools={"http.fetch": REMOVE})
         assert caught.value.response.json()["error"]["type"] == "invalid_request_error"
         assert ask(api, client(api, model.url), False).text == "Hi"

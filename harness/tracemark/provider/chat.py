@@ -52,7 +52,8 @@ def _messages(body: JsonObject) -> list[JsonObject]:
                 refuse(rules.no_result(caller, waiting))
             calls: list[JsonObject] = []
             if role == "assistant" and given.get("tool_calls") is not None:
-                calls = message["tool_calls"] = list(_calls(given, place))
+                calls = list(_calls(given, place))
+                message["tool_calls"] = calls
             caller, called = place, {str(call["id"]) for call in calls}
             waiting = set(called)
         if given.get("content") is None and (role == "function" or _says_more(role, given)):
