@@ -21,7 +21,6 @@ def convert(folder):
     """Write the checkpoint as `model.gguf`. It is a Llama, in bfloat16, with a BPE tokenizer."""
     import gguf
     import numpy as np
-    import safetensors
     from huggingface_hub import snapshot_download
 
     files = ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"]
@@ -54,10 +53,14 @@ def convert(folder):
     out.add_chat_template(chat["chat_template"])
 
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    for name, tensor in safetensors.deserialize((source / "model.safetensors").read_bytes()):
+    with (source / "model.safetensors").open("rb") as file:
+        tensors = json.loads(file.read(int.from_bytes(file.read(8), "little")))
+        data = memoryview(file.read())
+    tensors.pop("__metadata__", None)
+    for name, tensor in tensors.items():
         assert tensor["dtype"] == "BF16"
         # A bfloat16 is the upper half of a float32.
-        bits = np.frombuffer(tensor["data"], np.uint16).astype(np.uint32) << 16
+        bits = np.frombuffer(data[slice(*tensor["data_offsets"])], "<u2").astype(np.uint32) << 16
         values = bits.view(np.float32).reshape(tensor["shape"])
         if count := heads.get(name.split(".")[-2]):
             # The checkpoint rotates row i of a head with row i + half, and llama.cpp neighbours.
