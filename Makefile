@@ -9,20 +9,20 @@ WITH_NODE = export PATH="$$PATH:$$(dirname "$$($(BIN)/python -c \
 LIVE_MODEL := HuggingFaceTB/SmolLM2-135M-Instruct
 PUBLISHED := nemoir-python nemoir-web nemoir-web-native
 
-.PHONY: conformance test lint unit crate gates lab package matrix mutants bench generated
+.PHONY: conformance test lint unit crate gates lab interop package matrix mutants bench generated
 
 ## Replay the suites on the reference. Needs Python alone.
 conformance: $(READY)
 	$(BIN)/pytest conformance/
 
 ## Every check and test.
-test: lint crate conformance gates lab unit package
+test: lint crate conformance gates lab unit interop package
 
 lint: $(EXTRAS) browser-lab/node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	for folder in cells mutation runtime; do $(BIN)/mypy harness/benchmarks/$$folder || exit; done
+	for folder in cells mutation provider runtime; do $(BIN)/mypy harness/benchmarks/$$folder || exit; done
 	$(BIN)/lint-imports --no-logo
 	$(WITH_NODE) cd browser-lab && npm run check
 	$(WITH_NODE) cd harness/benchmarks && ../../browser-lab/node_modules/.bin/biome lint --error-on-warnings .
@@ -41,6 +41,10 @@ lab: $(READY)
 	$(GATE) --backend browser --backend webllm --report reports/lab
 	$(GATE) browser-lab/conformance --backend reference-session --backend nemoir-session --report reports/sessions
 	$(BIN)/tracemark lab live --model $(LIVE_MODEL) --report reports/live
+
+## OpenAIModel on a real llama.cpp server, and LiteLLM on the scripted provider.
+interop: $(READY)
+	$(BIN)/pytest harness/interop -q
 
 ## Install the wheel, the sdist and a git URL outside the checkout, and use each.
 ## Run the suites on the lowest allowed versions, and on the newest Python.
@@ -67,6 +71,7 @@ bench: $(EXTRAS)
 	$(BIN)/python harness/benchmarks/runtime/run.py
 	$(BIN)/python harness/benchmarks/interfaces.py
 	$(BIN)/python harness/benchmarks/simulate.py
+	$(BIN)/python harness/benchmarks/provider/run.py
 	$(BIN)/python harness/benchmarks/cells/run.py $(PUBLISHED_VM:%=--published-vm %)
 
 $(READY): pyproject.toml constraints.txt

@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from support import ROOT
 
@@ -27,5 +28,11 @@ def fenced(page, language):
 def run_example(source):
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     runner = [sys.executable, "-c", RUNNER]
-    done = subprocess.run(runner, input=source, text=True, capture_output=True, cwd=ROOT, env=env)
-    assert done.returncode == 0, done.stderr
+    with TemporaryDirectory() as folder:
+        if "(scripted_model)" in source:
+            (test := Path(folder) / "test_example.py").write_text(source)
+            runner = [sys.executable, "-m", "pytest", "-q", test]
+        done = subprocess.run(
+            runner, input=source, text=True, capture_output=True, cwd=ROOT, env=env
+        )
+    assert done.returncode == 0, done.stdout + done.stderr
