@@ -60,7 +60,7 @@ class _Host:
 
     def serve(self, order: Fields) -> None:
         run = Run(self._link, order["run"])
-        self._link.on_cancel = lambda number: number == run.number and run.cancel()
+        self._link.on_cancel = lambda number: run.cancel() if number == run.number else None
         run.tell("done", **self._ending(App(order, run), run))
 
     def _ending(self, app: App, run: Run) -> Fields:

@@ -8,7 +8,7 @@ from tracemark.kinds.workflow.compiled import compile_job
 from tracemark.protocol.job_bodies import LoopJob, WorkflowJob
 from tracemark.protocol.jobs import Job
 from tracemark.provider import Endpoint, Provider, ProviderRequest, stage_named_in
-from tracemark.provider.server import usual_output_tool
+from tracemark.provider.clients import usual_output_tool
 from tracemark.suite.script import ScriptPlayer
 
 
