@@ -16,7 +16,7 @@ from tracemark.errors import MissingCapabilityError, PolicyEvaluationError
 from tracemark.ir.catalog import CATALOG, required_params
 from tracemark.ir.diagnostics import WorkflowRejected
 from tracemark.protocol.exchange import Failure, ToolSpec
-from tracemark.reference.expressions import INPUTS, OPTIONS
+from tracemark.reference.expressions import INPUTS, OPTIONS, Scope
 from tracemark.reference.paths import TEXT_PATHS, Paths, find_base
 from tracemark.reference.policies import Policies
 from tracemark.reference.requests import CallTool, Emit
@@ -59,7 +59,7 @@ class Guard:
 
         `answer` makes the calls that policies require.
         """
-        scope = {INPUTS: self._read_inputs(), OPTIONS: {"base_dir": self._base_dir()}}
+        scope: Scope = {INPUTS: self._read_inputs(), OPTIONS: {"base_dir": self._base_dir()}}
         steps = self._policies.permit(stage, _tool(tool, capability), args, scope, emit)
         result: Json | Failure = None
         while True:

@@ -1,10 +1,10 @@
 """A case that calls an agentic method of an agent declared as data."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, Literal, Self, TypeAlias, cast
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeAlias, cast
 
 from pydantic import Field, model_validator
 
@@ -237,10 +237,20 @@ class AgentCase(Case):
                 "fields": self.agent.fields,
                 "mocks": list(self.tools),
             }
-            # A real method reports its call as a mock does, and ignores the answer.
-            real = [name for name in _names(self.declared["methods"]) if name not in self.tools]
-            script = replace(script, always={**script.always, **dict.fromkeys(real)})
+            script = replace(script, always=_RealOrMocked(script.always, self.tools))
         return Plan(Job("agent", body), script)
+
+
+class _RealOrMocked(dict[str, Json]):
+    """Mocks' standing results. A real method reports its call as they do, and gets null."""
+
+    def __init__(self, always: Mapping[str, Json], mocks: Collection[str]) -> None:
+        super().__init__(always)
+        self._mocks = mocks
+
+    def get(self, queue: str, default: Any = None) -> Any:
+        # The queue of a conditional result is named after its mock, too.
+        return super().get(queue, default) if queue.partition(" ")[0] in self._mocks else None
 
 
 def _names(methods: Sequence[JobSignature]) -> list[str]:

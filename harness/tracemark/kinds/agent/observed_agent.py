@@ -36,13 +36,17 @@ class ObservedAgent:
         self._source, self._harness = source, harness
         # Why a mock's result did not fit the method that it stands for, if one did not.
         self.bad_result = ""
+        self._agent: Agent | None = None
+        self._overridden: set[str] = set()
 
     def construct(self) -> Agent:
         """The agent, with the case's arguments and fields. Raises what its constructor does."""
         base = import_class(self._source["target"], Path(self._source["folder"]))
         kind = self._subclass(base)
         try:
-            agent = kind(**self._init_arguments(base))
+            agent = self._agent = kind(**self._init_arguments(base))
+            for name in self._source["mocks"]:
+                vars(agent).pop(name, None)  # The constructor may have bound the name anew.
             for name, value in self._source["fields"].items():
                 _set_field(agent, name, value)
         except Violation as violation:
@@ -56,6 +60,15 @@ class ObservedAgent:
         self._harness.emit(event)
         if event["kind"] == "tool_call_started":
             _ANNOUNCED.set((event["tool"], event["args"]))
+            if self._is_unobserved(event["tool"]):
+                self._harness.tool(event["tool"], event["args"])
+
+    def _is_unobserved(self, name: str) -> bool:
+        """Whether this member can be called but has no override, as a function in a field."""
+        member = inspect.getattr_static(self._agent, name, None)
+        if self._agent is None or member is None or hasattr(member, AGENTIC):
+            return False
+        return name in vars(self._agent) or name not in self._overridden
 
     def _subclass(self, base: type[Agent]) -> type[Agent]:
         mocks, capabilities = self._source["mocks"], base.__tracemark__.capabilities
@@ -72,6 +85,7 @@ class ObservedAgent:
                 is_static = isinstance(member, staticmethod)
                 override = self._override(base, mock or name, function, bool(mock), is_static)
                 own[name] = override if member is function else type(member)(override)
+        self._overridden = set(own)
         metaclass: Callable[..., type[Agent]] = type(base)
         kind = metaclass(base.__name__, (base,), own)
         kind.__tracemark__.has_mocked_files = not real_files

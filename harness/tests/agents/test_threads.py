@@ -1,0 +1,175 @@
+"""Policies hold wherever an agent's code hands its work."""
+
+import asyncio
+import multiprocessing
+import threading
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from agent_support import cell_error, play
+
+from tracemark import Agent, Runtime, ScriptedDriver, agentic, capability
+from tracemark.agents import waiting
+from tracemark.errors import PolicyDeniedError
+
+
+def in_pool(function, *args):
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(function, *args).result()
+
+
+class Files(Agent):
+    policies = "deny fs.write(path) if not root.contains(path)"
+
+    def __init__(self, root="/work"):
+        self.root, self._written = Path(root), []
+
+    @capability("fs.write")
+    def write(self, path: str, content: str = ""):
+        self._written.append(path)
+
+    @capability("fs.write")
+    async def _write_async(self, path: str, content: str = ""):
+        self._written.append(path)
+
+    async def executor(self, path):
+        await asyncio.get_running_loop().run_in_executor(None, self.write, path)
+
+    def pool(self, path):
+        in_pool(lambda: self.write(path))
+
+    def nested(self, path):
+        in_pool(in_pool, self.write, path)
+
+    def other_loop(self, path):
+        in_pool(lambda: asyncio.run(self._write_async(path)))
+
+    @agentic
+    async def go(self): ...
+
+
+@pytest.mark.parametrize("name", ["executor", "pool", "nested", "other_loop"])
+def test_another_thread_is_guarded_and_traced(name):
+    agent = Files()
+    assert "is denied" in cell_error(agent, f'self.{name}("/etc/a")')
+    _, events = play(agent, [f'self.{name}("/work/a"); return_result()'])
+    assert agent._written == ["/work/a"]
+    assert [e["denied"] for e in events if e["kind"] == "policy_checked"] == [False]
+
+
+def test_a_worker_task_that_is_older_than_the_call_is_guarded():
+    class Queued(Files):
+        async def later(self, path):
+            self._paths.put_nowait(path)
+            await self._worker
+
+    async def main():
+        async def work():
+            agent.write(await agent._paths.get())
+
+        agent._paths, agent._worker = asyncio.Queue(), asyncio.create_task(work())
+        await Runtime(ScriptedDriver(['self.later("/etc/a")', "return_result()"])).run(agent, "go")
+
+    agent = Queued()
+    asyncio.run(main())
+    assert isinstance(agent._worker.exception(), PolicyDeniedError)
+
+
+def test_work_that_outlives_the_call_is_guarded_and_the_application_is_not():
+    ended = threading.Event()
+
+    class Late(Files):
+        def later(self, path):
+            self._job = pool.submit(lambda: ended.wait(5) and self.write(path))
+
+    agent = Late()
+    with ThreadPoolExecutor(1) as pool:
+        play(agent, ['self.later("/etc/a"); return_result()'])
+        ended.set()
+    assert isinstance(agent._job.exception(), PolicyDeniedError)
+    agent.write("/etc/b")
+    in_pool((unused := Files()).write, "/etc/c")
+    assert agent._written + unused._written == ["/etc/b", "/etc/c"]
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_process_pool_is_guarded():
+    class Forking(Agent):
+        def __init__(self):
+            self._files = Files()
+
+        def save(self, path):
+            pool.submit(self._files.write, path).result()
+
+        @agentic
+        async def go(self): ...
+
+    # The pool finds the class by its module's name, so the module must be there when it forks.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
+        pool.submit(int).result()
+        assert "is denied" in cell_error(Forking(), 'self.save("/etc/a")')
+        play(Forking(), ['self.save("/work/a"); return_result()'])
+
+
+def test_a_helper_is_under_its_own_policies_and_its_callers():
+    written = []
+
+    @capability("fs.write")
+    def free(path, content=""):
+        written.append(path)
+
+    class Boss(Files):
+        def through(self, path):
+            in_pool(narrow.write, path)
+
+        def loose(self, path):
+            in_pool(free, path)
+
+    narrow = Files("/work/narrow")
+    assert "is denied" in cell_error(Boss(), 'self.through("/work/a")')
+    assert "is denied" in cell_error(Boss(), 'self.loose("/etc/a")')
+    boss = Boss("/other")
+    boss._narrow = narrow
+    assert "is denied" in cell_error(boss, 'self.through("/work/narrow/a")')
+    assert written == narrow._written == []
+
+
+class Careful(Files):
+    policies = "before fs.write(path) requires user.confirm"
+
+    def __init__(self, *answers):
+        super().__init__()
+        self._answers, self._threads = list(answers), set()
+
+    @capability("user.confirm")
+    async def _confirm(self, message: str):
+        await asyncio.sleep(0.001)
+        self._threads.add(threading.current_thread())
+        return self._answers.pop(0)
+
+
+def test_a_thread_gets_its_approval_from_the_calls_event_loop():
+    agent = Careful(True, False)
+    assert "not approved" in cell_error(agent, 'self.executor("a"); self.executor("b")')
+    assert (agent._written, agent._threads) == (["/work/a"], {threading.current_thread()})
+
+
+def test_a_thread_that_the_event_loop_is_blocked_on_is_refused(monkeypatch):
+    monkeypatch.setattr(waiting, "START_SECONDS", 0.01)
+    agent = Careful(True)
+    assert "event loop is blocked" in cell_error(agent, 'self.pool("a")')
+    assert (agent._written, agent._answers) == ([], [True])
+
+
+def test_concurrent_calls_are_each_approved_once_and_under_their_own_agent():
+    async def main(calls):
+        cells = 'self.executor("{}"); return_result()'.format
+        await asyncio.gather(
+            *(Runtime(ScriptedDriver([cells(path)])).run(agent, "go") for agent, path in calls)
+        )
+
+    shared, apart = Careful(*[True] * 6), [Files(f"/{n}") for n in range(4)]
+    asyncio.run(main([(shared, "a")] * 6 + [(agent, f"{agent.root}/a") for agent in apart]))
+    assert (shared._written, shared._answers) == (["/work/a"] * 6, [])
+    assert [agent._written for agent in apart] == [[f"/{n}/a"] for n in range(4)]
