@@ -1,6 +1,6 @@
-"""Times nemoir-runtime in its quickest form: the runtime built once, events into a sink.
+"""Times nemoir-runtime in its quickest form: the runtime built once.
 
-Each line of stdin is a workload and a number of runs.
+Each line of stdin is a workload, a number of runs, and whether events go into a sink.
 """
 
 import asyncio
@@ -14,7 +14,7 @@ from typing import Any
 
 import nemoir_runtime as nemoir
 
-Run = Callable[[], Awaitable[tuple[Any, list[Any]]]]
+Run = Callable[[bool], Awaitable[tuple[Any, list[Any]]]]
 
 
 class Model:
@@ -60,14 +60,16 @@ def build(text: str) -> Run:
         ),
     )
 
-    async def run() -> tuple[Any, list[Any]]:
+    async def run(with_events: bool) -> tuple[Any, list[Any]]:
         events: list[Any] = []
 
         async def sink(event: object) -> None:
             events.append(event)
 
         model.left = iter(model.responses)
-        result = await runtime.run(workload["inputs"], options=options, event_sink=sink)
+        result = await runtime.run(
+            workload["inputs"], options=options, event_sink=sink if with_events else None
+        )
         return result.output, events
 
     return run
@@ -76,10 +78,11 @@ def build(text: str) -> Run:
 async def main() -> None:
     for line in sys.stdin:
         order = json.loads(line)
-        runs, run = order.pop("runs"), build(json.dumps(order))
+        runs, with_events = order.pop("runs"), order.pop("with_events")
+        run = build(json.dumps(order))
         start = perf_counter()
         for _ in range(runs):
-            output, events = await run()
+            output, events = await run(with_events)
         seconds, kinds = perf_counter() - start, [event.kind for event in events]
         print(json.dumps({"seconds": seconds, "output": dict(output), "kinds": kinds}), flush=True)
 

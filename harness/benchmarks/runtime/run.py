@@ -1,4 +1,4 @@
-"""Time the reference beside the two published runtimes, and print a Markdown table."""
+"""Time the reference beside the two published runtimes, and print Markdown tables."""
 
 import argparse
 import json
@@ -8,31 +8,38 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from statistics import geometric_mean, median
-from time import perf_counter
+from typing import Any, cast
+
+from own_sides import Side, agent_side, suite_side
 
 from tracemark import load_suite, run_case
 from tracemark._support import npm
-from tracemark._support.values import Json, JsonObject, equal
+from tracemark._support.values import equal
 from tracemark.backends.nemoir_python.install import PINNED_VERSION, locate_runtime
 from tracemark.protocol.exchange import Reply
+from tracemark.protocol.job_bodies import WorkflowJob
 from tracemark.suite.case import Case, Plan
 
 HERE = Path(__file__).parent
-SAMPLE_SECONDS = 0.05
+SAMPLE_SECONDS = 0.03
 WARM_UP_ROUNDS = 10
-OURS, WEB, PYTHON = "Reference", "Web runtime", "Python runtime"
+RUN, STREAM = "`WorkflowAgent.run`", "`WorkflowAgent.stream`"
+SUITE = "`run_case`, with prompts rendered on demand"
+WEB, PYTHON = "Web runtime", "Python runtime"
+# A side is timed against the peers that keep events if it does.
+WITH_EVENTS = " with events"
 
-Ask = Callable[[Json], Json]
-# Takes a number of runs, and gives the seconds that they took.
-Side = Callable[[int], float]
+# Sends one line of JSON to a process, and reads one.
+Ask = Callable[[object], Any]
 
 
 @contextmanager
 def process(command: Sequence[str | Path], cwd: Path = HERE, greets: bool = False) -> Iterator[Ask]:
+    """Start a process that answers lines of JSON. With `greets`, its first line is dropped."""
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, cwd=cwd) as peer:
 
-        def ask(question: Json) -> Json:
+        def ask(question: object) -> Any:
             assert peer.stdout
             print(json.dumps(question), file=peer.stdin, flush=True)
             return json.loads(peer.stdout.readline())
@@ -42,46 +49,42 @@ def process(command: Sequence[str | Path], cwd: Path = HERE, greets: bool = Fals
         yield ask
 
 
-def workload(case: Case, compile_source: Ask) -> JsonObject:
-    """What a peer needs: the published compiler's output, and the replies in their order."""
+def sides_of(case: Case, compile_source: Ask, peers: dict[str, Ask]) -> dict[str, Side]:
+    """Every way to run `case`. A peer gets the published compiler's output."""
     plan = case.plan("native")
     assert isinstance(plan, Plan)
-    generated = compile_source(plan.job.body["source"])
-    replies = [answer.reply for _, _, answer, _ in run_case(case).script.requests]
-    return {
-        **plan.job.body,
+    job, always = cast(WorkflowJob, plan.job.body), dict(plan.script.always)
+    answers = [seen.answer.reply for seen in run_case(case).script.requests]
+    replies = [reply for reply in answers if isinstance(reply, Reply)]
+    generated = compile_source(job["source"])
+    order = {
+        **job,
         "name": case.name,
         "ir": generated["ir"],
         "manifest": next(v for k, v in generated["files"].items() if k.endswith("_manifest.py")),
-        "always": plan.script.always,
+        "always": always,
         "replies": [
             {"text": reply.text, "calls": [{"tool": c.tool, "args": c.args} for c in reply.calls]}
             for reply in replies
-            if isinstance(reply, Reply)
         ],
+    }
+    return {
+        RUN: agent_side(case, job, replies, always, streamed=False),
+        **{name: peer_side(ask, case, order, False) for name, ask in peers.items()},
+        STREAM: agent_side(case, job, replies, always, streamed=True),
+        SUITE: suite_side(case),
+        **{name + WITH_EVENTS: peer_side(ask, case, order, True) for name, ask in peers.items()},
     }
 
 
-def our_side(case: Case) -> Side:
-    def time(runs: int) -> float:
-        start = perf_counter()
-        for _ in range(runs):
-            result = run_case(case)
-        seconds = perf_counter() - start
-        if result.verdict != "pass":
-            sys.exit(result.explain())
-        return seconds
-
-    return time
-
-
-def peer_side(ask: Ask, case: Case, order: JsonObject) -> Side:
+def peer_side(ask: Ask, case: Case, order: dict[str, object], with_events: bool) -> Side:
+    """A published runtime, whose output and kinds of events must be the reference's."""
     events = run_case(case).events
+    kinds = [event["kind"] for event in events if with_events]
 
     def time(runs: int) -> float:
-        answer = ask(order | {"runs": runs})
-        same_events = answer["kinds"] == [event["kind"] for event in events]
-        if not same_events or not equal(answer["output"], events[-1]["output"]):
+        answer = ask(order | {"runs": runs, "with_events": with_events})
+        if answer["kinds"] != kinds or not equal(answer["output"], events[-1].get("output")):
             sys.exit(f"{case.name}: a peer gave another output or other events")
         return float(answer["seconds"])
 
@@ -99,7 +102,28 @@ def measure(sides: dict[str, Side], rounds: int) -> dict[str, float]:
     return {name: median(times[WARM_UP_ROUNDS:]) for name, times in samples.items()}
 
 
+def print_tables(times: dict[str, dict[str, float]]) -> None:
+    """`times` holds each side's seconds, by workload."""
+
+    def means(ours: str, suffix: str) -> list[str]:
+        ratios = ([t[peer + suffix] / t[ours] for t in times.values()] for peer in (WEB, PYTHON))
+        return [f"{geometric_mean(found):.2f}×" for found in ratios]
+
+    print(f"| Workload | {RUN} | {WEB} | {PYTHON} | Against web | Against Python |")
+    print("| --- |" + " ---: |" * 5)
+    for name, took in times.items():
+        cells = [f"{took[side] * 1e6:,.1f} µs" for side in (RUN, WEB, PYTHON)]
+        cells += [f"{took[peer] / took[RUN]:.2f}×" for peer in (WEB, PYTHON)]
+        print(f"| {name} | {' | '.join(cells)} |")
+    print("| Geometric mean | | | | **{}** | **{}** |".format(*means(RUN, "")))
+    print("\n| With events, as a geometric mean | Against web | Against Python |")
+    print("| --- | ---: | ---: |")
+    for ours in (STREAM, SUITE):
+        print(f"| {ours} | {' | '.join(means(ours, WITH_EVENTS))} |")
+
+
 def main() -> None:
+    """Time each workload of a suite."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suite", nargs="?", default=HERE / "workloads.suite.yaml")
     parser.add_argument("--rounds", type=int, default=21)
@@ -110,9 +134,6 @@ def main() -> None:
     # Run through `-c`, which puts the working folder, and so the runtime, on the path.
     python_peer = (HERE / "python_peer.py").read_text()
 
-    print(f"| Workload | {OURS} | {WEB} | {PYTHON} | Against web | Against Python |")
-    print("| --- |" + " ---: |" * 5)
-    ratios: dict[str, list[float]] = {WEB: [], PYTHON: []}
     with ExitStack() as stack:
         compile_source = stack.enter_context(process([node, compiler], greets=True))
         peers = {
@@ -121,17 +142,12 @@ def main() -> None:
                 process([sys.executable, "-c", python_peer], python_runtime)
             ),
         }
-        for case in load_suite(arguments.suite):
-            order = workload(case, compile_source)
-            sides = {name: peer_side(ask, case, order) for name, ask in peers.items()}
-            times = measure({OURS: our_side(case), **sides}, arguments.rounds)
-            for name in ratios:
-                ratios[name].append(times[name] / times[OURS])
-            cells = [f"{seconds * 1e6:,.1f} µs" for seconds in times.values()]
-            cells += [f"{found[-1]:.2f}×" for found in ratios.values()]
-            print(f"| {case.name} | {' | '.join(cells)} |", flush=True)
-    means = " | ".join(f"**{geometric_mean(found):.2f}×**" for found in ratios.values())
-    print(f"| Geometric mean | | | | {means} |")
+        print_tables(
+            {
+                case.name: measure(sides_of(case, compile_source, peers), arguments.rounds)
+                for case in load_suite(arguments.suite)
+            }
+        )
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
-// Times @nemoir/web-runtime in its quickest form: the runtime built once, events into a sink.
-// Each line of stdin is a workload and a number of runs. argv[2] is the package's entry.
+// Times @nemoir/web-runtime in its quickest form: the runtime built once.
+// Each line of stdin is a workload, a number of runs, and whether events go into a sink.
+// argv[2] is the package's entry.
 
 import { createInterface } from "node:readline";
 
@@ -28,21 +29,21 @@ function build({ ir, inputs, options, tools, always, replies }) {
     })),
   });
   const runtime = agent.createRuntime(limits);
-  return async () => {
+  return async (withEvents) => {
     const events = [];
     next = 0;
-    const eventSink = (event) => void events.push(event);
+    const eventSink = withEvents ? (event) => void events.push(event) : undefined;
     return [(await runtime.run(inputs, { options: limits, eventSink })).output, events];
   };
 }
 
 for await (const line of createInterface({ input: process.stdin })) {
-  const { name, runs, ...workload } = JSON.parse(line);
+  const { name, runs, with_events, ...workload } = JSON.parse(line);
   if (!built.has(name)) built.set(name, build(workload));
   const run = built.get(name);
   let last;
   const start = performance.now();
-  for (let i = 0; i < runs; i++) last = await run();
+  for (let i = 0; i < runs; i++) last = await run(with_events);
   const seconds = (performance.now() - start) / 1000;
   console.log(JSON.stringify({ seconds, output: last[0], kinds: last[1].map(({ kind }) => kind) }));
 }

@@ -79,3 +79,14 @@ cases:
         - {text: I could not find a total on this invoice., times: 10}
         - output: {total: 12.5, currency: EUR, paid: false}
     expect: {output: {total: 12.5, currency: EUR, paid: false}, model_calls: 101}
+
+  - name: a 30-round tool loop
+    workflow: |
+      workflow Stock {
+        stage Count { prompt: "Count the stock." requires: browser.storage.read output: { total: number } }
+      }
+    tools:
+      get: {capability: browser.storage.read, always: {value: {item: Assam, shelf: B4, boxes: 12}}}
+    model:
+      Count: [{calls: [{tool: get, args: {key: "shelf:B4"}}], times: 30}, {output: {total: 360}}]
+    expect: {output: {total: 360}, model_calls: 31}
