@@ -8,6 +8,7 @@ from itertools import compress, count
 from operator import ne
 from typing import Annotated, TypeAlias
 
+import orjson
 from typing_extensions import TypeAliasType
 
 
@@ -37,6 +38,8 @@ class NotJsonError(ValueError):
 
 def to_json(value: object, depth: int = 0) -> Json:
     """Copy `value` as plain JSON, or raise `NotJsonError`. `depth` counts the levels above it."""
+    if not depth and (plain := copy_if_plain(value)) is not None:
+        return plain
     if isinstance(value, dict) and depth < MAX_DEPTH:
         copy: JsonObject = {}
         for key, item in value.items():
@@ -57,6 +60,21 @@ def to_json(value: object, depth: int = 0) -> Json:
     if isinstance(value, (list, tuple)):
         return [to_json(item, depth + 1) for item in value]
     raise NotJsonError(f"a {type(value).__name__} is not a JSON value")
+
+
+def copy_if_plain(value: object) -> Json:
+    """A quick copy of an ordinary dict or list of JSON. None for whatever needs a closer look."""
+    if type(value) is not dict and type(value) is not list:
+        return None
+    try:
+        text = orjson.dumps(value, None, orjson.OPT_PASSTHROUGH_SUBCLASS)
+    except TypeError:
+        return None
+    if len(text) > 2 * MAX_DEPTH and text.count(b"{") + text.count(b"[") > MAX_DEPTH:
+        return None
+    # What orjson converts, such as NaN or a dataclass, comes back unequal.
+    copy: Json = orjson.loads(text)
+    return copy if copy == value else None
 
 
 def _encodes(text: str) -> bool:
@@ -81,7 +99,7 @@ def equal(left: object, right: object) -> bool:
     if isinstance(left, dict):
         if not isinstance(right, dict) or left.keys() != right.keys():
             return False
-        return all(equal(item, right[key]) for key, item in left.items())
+        return all(map(equal, left.values(), map(right.__getitem__, left)))
     if isinstance(left, list):
         return isinstance(right, list) and len(left) == len(right) and all(map(equal, left, right))
     if left == right:
@@ -104,6 +122,14 @@ _TYPE_NAMES: dict[type, str] = {
     list: "array",
     dict: "object",
 }
+
+
+def compact(value: Json) -> str:
+    """Plain JSON as text with no spaces."""
+    try:
+        return orjson.dumps(value).decode()
+    except orjson.JSONEncodeError:  # It refuses integers past 64 bits.
+        return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def show(value: object, limit: int = 200) -> str:

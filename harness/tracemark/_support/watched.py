@@ -1,67 +1,59 @@
-"""Dicts and lists that tell their owner when someone changes them.
+"""Dicts and lists that note when someone changes them.
 
 A copy of the conversation for each request would cost time quadratic in its length. So requests
-share these, and the owner makes new ones after a change.
+share these, and their owner makes new ones once `Changes.latest` is no longer what it was.
 """
 
 from collections.abc import Callable
 from typing import Any
 
-from tracemark._support.values import JsonObject
+from tracemark._support.values import Json
 
 
-class Watch:
-    """`changed` turns true when a container that this watch made is changed."""
+class Changes:
+    """Changes are rare, so one token serves all containers, and none needs to know its owner."""
 
-    __slots__ = ("changed",)
-
-    def __init__(self) -> None:
-        self.changed = False
-
-    def copy(self, value: JsonObject) -> JsonObject:
-        """A watched copy of `value`, whose arrays must hold only objects."""
-        watched = _Dict(value)
-        watched.watch = self
-        for key, item in value.items():
-            if type(item) is dict:
-                _set_item(watched, key, self.copy(item))
-            elif type(item) is list:
-                items = _List(map(self.copy, item))
-                items.watch = self
-                _set_item(watched, key, items)
-        return watched
+    latest = object()
 
 
-class _Dict(dict[str, Any]):
-    __slots__ = ("watch",)
-    watch: Watch
+class WatchedDict(dict[str, Any]):
+    """A dict whose changes are noted. Its copies are plain."""
+
+    __slots__ = ()
 
     def __reduce__(self) -> tuple[object, ...]:
         return dict, (dict(self),)
 
 
-class _List(list[Any]):
-    __slots__ = ("watch",)
-    watch: Watch
+class WatchedList(list[Any]):
+    """A list whose changes are noted. Its copies are plain."""
+
+    __slots__ = ()
 
     def __reduce__(self) -> tuple[object, ...]:
         return list, (list(self),)
 
 
-def _reporting(method: Callable[..., object]) -> Callable[..., object]:
-    def report(self: _Dict | _List, /, *args: object, **kwargs: object) -> object:
-        # A library may make a container of our class by itself, which nobody watches.
-        if hasattr(self, "watch"):
-            self.watch.changed = True
-        return method(self, *args, **kwargs)
-
-    return report
+def watched_copy(value: Json) -> Any:
+    """A copy of `value` in which every object and array is watched."""
+    if isinstance(value, dict):
+        return WatchedDict({key: watched_copy(item) for key, item in value.items()})
+    return WatchedList(map(watched_copy, value)) if isinstance(value, list) else value
 
 
-_set_item = dict.__setitem__
+def _noting(method: Callable[..., object]) -> Callable[..., object]:
+    def change(*args: object, **kwargs: object) -> object:
+        try:
+            return method(*args, **kwargs)
+        finally:
+            Changes.latest = object()
+
+    return change
+
+
 for _container, _names in (
-    (_Dict, "__ior__ popitem setdefault update"),
-    (_List, "__iadd__ __imul__ append extend insert remove reverse sort"),
+    (WatchedDict, "__ior__ popitem setdefault update"),
+    (WatchedList, "__iadd__ __imul__ append extend insert remove reverse sort"),
 ):
     for _name in ("__setitem__", "__delitem__", "clear", "pop", *_names.split()):
-        setattr(_container, _name, _reporting(getattr(_container, _name)))
+        setattr(_container, _name, _noting(getattr(_container, _name)))

@@ -1,7 +1,10 @@
-"""The turns of one visit, each rendered once however many requests show it."""
+"""The turns of one visit, and what its requests show, rendered once however many they are."""
+
+from dataclasses import replace
 
 from tracemark._support.values import JsonObject
-from tracemark._support.watched import Watch
+from tracemark._support.watched import Changes, watched_copy
+from tracemark.protocol.exchange import ActionProtocol, ToolSpec
 from tracemark.reference.prompts import (
     RefusedReply,
     Turn,
@@ -13,15 +16,17 @@ from tracemark.reference.task import Task
 
 
 class History:
-    """Refused replies and tool rounds, oldest first (prompt.order)."""
+    """Refused replies and tool rounds, oldest first (prompt.order).
 
-    __slots__ = ("_ends", "_enveloped", "_ids", "_messages", "_task", "_watch", "turns")
+    The requests of a visit share what is rendered here, until a caller changes any of it.
+    """
 
-    def __init__(self, task: Task, enveloped: bool) -> None:
+    def __init__(self, task: Task, context: JsonObject, protocol: ActionProtocol) -> None:
         self.turns: list[Turn] = []
-        self._task, self._enveloped = task, enveloped
+        self._task, self._context, self._protocol = task, context, protocol
+        self._enveloped = task.uses_envelopes(protocol)
         self._ids: set[str] = set()
-        self._start_rendering()
+        self._token: object = None
 
     def unused_id(self, wanted: str) -> str:
         """An id for a call. Some providers repeat one, and others refuse a history that does."""
@@ -32,26 +37,34 @@ class History:
         return chosen
 
     def messages(self, turn_count: int) -> list[JsonObject]:
-        """A new list of the messages of the first `turn_count` turns.
-
-        Requests share the messages themselves, until a caller changes one.
-        """
-        if self._watch.changed:
+        """A new list of the messages up to the end of the first `turn_count` turns."""
+        if self._token is not Changes.latest:
             self._start_rendering()
-        for turn in self.turns[len(self._ends) - 1 : turn_count]:
-            self._messages += map(self._watch.copy, self._render(turn))
-            self._ends.append(len(self._messages))
-        return self._messages[: self._ends[turn_count]]
+        messages, ends = self._messages, self._ends
+        while len(ends) <= turn_count:
+            turn = self.turns[len(ends) - 1]
+            if isinstance(turn, RefusedReply):
+                messages += refusal_messages(turn)
+            elif self._enveloped:
+                messages += envelope_messages(turn[0])
+            else:
+                messages += native_messages(turn, self._task.offered)
+            ends.append(len(messages))
+        return messages[: ends[turn_count]]
+
+    def tools(self) -> list[ToolSpec]:
+        """A new list of the tools on offer."""
+        if self._token is not Changes.latest:
+            self._start_rendering()
+        return self._tools.copy()
 
     def _start_rendering(self) -> None:
-        self._watch = Watch()
-        self._messages: list[JsonObject] = []
-        # How many messages the first 0, 1, 2, ... turns make.
-        self._ends = [0]
-
-    def _render(self, turn: Turn) -> list[JsonObject]:
-        if isinstance(turn, RefusedReply):
-            return refusal_messages(turn)
-        if self._enveloped:
-            return envelope_messages(turn[0])
-        return native_messages(turn, self._task.offered)
+        self._token = Changes.latest
+        opening = self._task.opening(self._context, self._protocol)
+        self._messages: list[JsonObject] = [watched_copy(message) for message in opening]
+        # How many messages there are after 0, 1, 2, ... turns.
+        self._ends = [len(opening)]
+        self._tools = [
+            replace(tool, params=watched_copy(tool.params), schema=watched_copy(tool.schema))
+            for tool in self._task.tool_specs()
+        ]

@@ -14,7 +14,7 @@ from tracemark.reference.history import History
 from tracemark.reference.options import RunOptions
 from tracemark.reference.prompts import RefusedReply
 from tracemark.reference.replies import UnreadableReply, parse_reply
-from tracemark.reference.requests import AskModel, Emit, Steps, Validate
+from tracemark.reference.requests import AskModel, Listener, Steps, Validate
 from tracemark.reference.streams import read_stream
 from tracemark.reference.task import Task
 from tracemark.reference.tool_round import ToolCaller, make_calls
@@ -31,7 +31,7 @@ _CUT_SHORT = {
 
 
 def run_model_loop(
-    task: Task, context: JsonObject, options: RunOptions, call_tool: ToolCaller, emit: Emit
+    task: Task, context: JsonObject, options: RunOptions, call_tool: ToolCaller, emit: Listener
 ) -> Steps[JsonObject | str]:
     """The answer to `task`: its outputs, or text if it declares none.
 
@@ -54,7 +54,8 @@ def run_model_loop(
             # retry.adapter-asks
             category, action = "tool_call_parse", RefusedReply("", reply.message)
         else:
-            emit({"kind": "model_completed", "stage": task.id})
+            if emit:
+                emit({"kind": "model_completed", "stage": task.id})
             action = _read_action(task, reply, options)
 
         if isinstance(action, (dict, str)):
@@ -65,7 +66,7 @@ def run_model_loop(
                 return action
             category, action = "semantic_output", RefusedReply(reply.text, objection)
 
-        history = history or History(task, task.uses_envelopes(options.protocol))
+        history = history or History(task, context, options.protocol)
         # rounds.apart-from-retries
         if isinstance(action, RefusedReply):
             retries += 1
@@ -74,7 +75,8 @@ def run_model_loop(
                     f"{_name(task)} got no valid reply in {retries} attempts: {action.reason}"
                 )
             history.turns.append(action)
-            emit(_retry(task, category, retries, options.max_model_retries, action.reason))
+            if emit:
+                emit(_retry(task, category, retries, options.max_model_retries, action.reason))
         else:
             rounds += 1
             limit = options.max_tool_rounds
@@ -82,8 +84,8 @@ def run_model_loop(
                 raise ModelOutputValidationError(
                     f"{_name(task)} needs more than {limit} tool rounds"
                 )
-            if failures := (yield from make_calls(task, action, call_tool, history)):
-                # event.round-retry
+            failures = yield from make_calls(task, action, call_tool, history)
+            if failures and emit:  # event.round-retry
                 emit(_retry(task, "tool_call", rounds, limit, "\n".join(failures)))
 
 

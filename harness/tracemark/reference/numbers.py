@@ -13,7 +13,12 @@ from tracemark.errors import PolicyEvaluationError
 Number: TypeAlias = int | float | Fraction
 
 _INFINITIES = (math.inf, -math.inf)
-_COMPARISONS = {"gt": operator.gt, "gte": operator.ge, "lt": operator.lt, "lte": operator.le}
+_COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
+    "gt": operator.gt,
+    "gte": operator.ge,
+    "lt": operator.lt,
+    "lte": operator.le,
+}
 _ARITHMETIC: dict[str, Callable[[Any, Any], Number]] = {
     "add": operator.add,
     "sub": operator.sub,
@@ -24,9 +29,9 @@ _ARITHMETIC: dict[str, Callable[[Any, Any], Number]] = {
 
 def compare(op: str, a: Number, b: Number) -> bool:
     """Compare by value (expr.comparison). `op` is `gt`, `gte`, `lt` or `lte`."""
-    if not _is_small(a):
+    if not -MAX_EXACT_INTEGER <= a <= MAX_EXACT_INTEGER:
         a, b = _exact(a), _exact(b)  # expr.exact-integers
-    return bool(_COMPARISONS[op](a, b))
+    return _COMPARISONS[op](a, b)
 
 
 def calculate(op: str, a: Number, b: Number) -> Number:

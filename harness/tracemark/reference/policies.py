@@ -10,7 +10,7 @@ from tracemark.ir.catalog import CATALOG, CONFIRM
 from tracemark.ir.web import SANDBOX
 from tracemark.reference.expressions import INPUTS, Compiler, Evaluate, Scope
 from tracemark.reference.paths import TEXT_PATHS, Paths, UnresolvedPathError
-from tracemark.reference.requests import Emit, Steps
+from tracemark.reference.requests import Listener, Steps
 from tracemark.reference.tool_call import call_tool
 from tracemark.reference.tools import BoundTool, Toolbox
 
@@ -68,11 +68,13 @@ class Policies:
         tool: BoundTool,
         args: JsonObject,
         scope: Scope,
-        emit: Emit,
+        emit: Listener,
         running: tuple[_Before, ...] = (),
     ) -> Steps[Json]:
         """Call `tool` if the policies let it, and return its result. Raises as `permit` does."""
-        given = yield from self.permit(stage, tool, args, scope, emit, running)
+        given = args
+        if tool.path_params or tool.capability in self._deny or tool.capability in self._before:
+            given = yield from self.permit(stage, tool, args, scope, emit, running)
         return (yield from call_tool(stage, tool, args, emit, given))
 
     def permit(
@@ -81,7 +83,7 @@ class Policies:
         tool: BoundTool,
         args: JsonObject,
         scope: Scope,
-        emit: Emit,
+        emit: Listener,
         running: tuple[_Before, ...] = (),
     ) -> Steps[JsonObject]:
         """Apply the policies to a call, whose `args` must already fit the tool's parameters.
@@ -92,29 +94,49 @@ class Policies:
         """
         capability = tool.capability
         for deny in self._deny.get(capability, ()):  # policy.deny.order
-            _check_deny(deny, stage, capability, args, scope, emit)
+            try:
+                denied, why = deny.condition(scope, args) is True, "its condition holds"
+            except UnresolvedPathError as error:
+                # path.no-base: this ends the whole condition, so that no `not` can turn it round.
+                denied, why = True, str(error)
+            if emit:
+                emit(
+                    {
+                        "kind": "policy_checked",
+                        "stage": stage,
+                        "capability": capability,
+                        "policy_id": deny.id,
+                        "policy_kind": "deny",
+                        "denied": denied,
+                    }
+                )
+            if denied:  # policy.deny.before-handler
+                raise _denial(stage, capability, deny.id, why, emit)
         given = self._with_placed_paths(tool, args, scope) if tool.path_params else args
 
         for before in self._before.get(capability, ()):  # policy.before.order
             if before in running:  # policy.before.no-reentry
                 continue
-            emit(
-                {
-                    "kind": "policy_checked",
-                    "stage": stage,
-                    "capability": capability,
-                    "policy_id": before.id,
-                    "policy_kind": "before",
-                    "required_capabilities": [needed.capability for needed, _ in before.requires],
-                }
-            )
+            if emit:
+                emit(
+                    {
+                        "kind": "policy_checked",
+                        "stage": stage,
+                        "capability": capability,
+                        "policy_id": before.id,
+                        "policy_kind": "before",
+                        "required_capabilities": [
+                            needed.capability for needed, _ in before.requires
+                        ],
+                    }
+                )
             for needed, forwarded in before.requires:
                 # policy.before.forwards
                 passed = {name: value(scope, args) for name, value in forwarded.items()}
                 if needed.capability == CONFIRM and not passed:
                     passed["message"] = _approval_message(capability, args)
-                if error := needed.params.type_error(passed):  # policy.evaluation-error
-                    raise PolicyEvaluationError(f"`{before.id}` cannot call {needed.name}: {error}")
+                if wrong := needed.params.type_error(passed):  # policy.evaluation-error
+                    raise PolicyEvaluationError(f"`{before.id}` cannot call {needed.name}: {wrong}")
                 # policy.before.nested, policy.before.failure
                 inside = (*running, before)
                 answer = yield from self.call(stage, needed, passed, scope, emit, inside)
@@ -137,40 +159,20 @@ class Policies:
         return args if all(args[name] == path for name, path in placed.items()) else args | placed
 
 
-def _check_deny(
-    deny: _Deny, stage: str, capability: str, args: JsonObject, scope: Scope, emit: Emit
-) -> None:
-    """Raise `PolicyDeniedError` if the condition holds (policy.deny.before-handler)."""
-    try:
-        denied, why = deny.condition(scope, args) is True, "its condition holds"
-    except UnresolvedPathError as error:
-        # path.no-base: this ends the whole condition, so that no `not` can turn it round.
-        denied, why = True, str(error)
-    emit(
-        {
-            "kind": "policy_checked",
-            "stage": stage,
-            "capability": capability,
-            "policy_id": deny.id,
-            "policy_kind": "deny",
-            "denied": denied,
-        }
-    )
-    if denied:
-        raise _denial(stage, capability, deny.id, why, emit)
-
-
-def _denial(stage: str, capability: str, policy: str, why: str, emit: Emit) -> PolicyDeniedError:
+def _denial(
+    stage: str, capability: str, policy: str, why: str, emit: Listener
+) -> PolicyDeniedError:
     message = f"{capability} is denied by `{policy}`: {why}"
-    emit(
-        {
-            "kind": "policy_denied",
-            "stage": stage,
-            "capability": capability,
-            "policy_id": policy,
-            "message": message,
-        }
-    )
+    if emit:
+        emit(
+            {
+                "kind": "policy_denied",
+                "stage": stage,
+                "capability": capability,
+                "policy_id": policy,
+                "message": message,
+            }
+        )
     return PolicyDeniedError(message)
 
 

@@ -5,9 +5,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from pydantic_core import to_json
-
-from tracemark._support.values import Json, JsonObject
+from tracemark._support.values import Json, JsonObject, compact
+from tracemark._support.watched import WatchedDict, WatchedList
 from tracemark.protocol.exchange import Failure
 from tracemark.reference.shapes import Shape
 from tracemark.reference.tools import BoundTool
@@ -64,45 +63,42 @@ def instructions(stage: str, outputs: Shape, enveloped_tools: Collection[BoundTo
 def user_message(prompt: str, context: JsonObject) -> str:
     """The prompt, and the values that the stage reads (prompt.text, prompt.reads)."""
     if context:
-        return f"{prompt}\n\nData:\n{to_json(context).decode()}"
+        return f"{prompt}\n\nData:\n{compact(context)}"
     return prompt if prompt.strip() else "Give your answer."  # prompt.no-blank
 
 
 def refusal_messages(refused: RefusedReply) -> list[JsonObject]:
     """The start of a refused reply, and what is wrong with it (prompt.echo, prompt.feedback)."""
     echo = well_formed(refused.text[:_MAX_ECHO])
-    feedback: JsonObject = {
-        "role": "user",
-        "content": f"Answer again, and fix this:\n{refused.reason}",
-    }
-    return [{"role": "assistant", "content": echo}, feedback] if echo.strip() else [feedback]
+    feedback = WatchedDict(role="user", content=f"Answer again, and fix this:\n{refused.reason}")
+    return [WatchedDict(role="assistant", content=echo), feedback] if echo.strip() else [feedback]
 
 
 def envelope_messages(call: AnsweredCall) -> list[JsonObject]:
     """A call in an envelope, and its result (prompt.results)."""
     envelope = {"kind": "tool_call", "tool": call.tool, "args": call.args}
     return [
-        {"role": "assistant", "content": to_json(envelope).decode()},
-        {"role": "user", "content": f"Result of {call.tool}: {_result(call.result)}"},
+        WatchedDict(role="assistant", content=compact(envelope)),
+        WatchedDict(role="user", content=f"Result of {call.tool}: {_result(call.result)}"),
     ]
 
 
 def native_messages(calls: Sequence[AnsweredCall], offered: Collection[str]) -> list[JsonObject]:
     """The calls of one reply, and then each one's result under its id (prompt.paired)."""
-    asked: list[Json] = []
-    messages: list[JsonObject] = [{"role": "assistant", "content": "", "tool_calls": asked}]
+    asked = []
+    results: list[JsonObject] = []
     for call in calls:
         name = call.tool
         if name not in offered:
             name = _ILLEGAL_IN_NAME.sub("_", name)[:_MAX_NAME] or "unnamed"
-        function = {"name": name, "arguments": to_json(call.args).decode()}
-        asked.append({"id": call.id, "type": "function", "function": function})
-        messages.append({"role": "tool", "content": _result(call.result), "tool_call_id": call.id})
-    return messages
+        function = WatchedDict(name=name, arguments=compact(call.args))
+        asked.append(WatchedDict(id=call.id, type="function", function=function))
+        results.append(WatchedDict(role="tool", content=_result(call.result), tool_call_id=call.id))
+    return [WatchedDict(role="assistant", content="", tool_calls=WatchedList(asked)), *results]
 
 
 def _result(result: Json | Failure) -> str:
     if isinstance(result, Failure):
         return f"The call failed: {result.message}"
     # prompt.no-blank: a blank text goes in quotes.
-    return result if isinstance(result, str) and result.strip() else to_json(result).decode()
+    return result if isinstance(result, str) and result.strip() else compact(result)

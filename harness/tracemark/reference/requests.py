@@ -21,7 +21,6 @@ from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import ActionProtocol, Generation, ToolSpec
 from tracemark.reference.history import History
 from tracemark.reference.options import RunOptions
-from tracemark.reference.prompts import user_message
 from tracemark.reference.task import Task
 
 
@@ -40,20 +39,16 @@ class AskModel:
     @property
     def messages(self) -> list[JsonObject]:
         """The conversation so far. What a caller changes in it reaches no later request."""
-        task = self._task
-        messages = self._history.messages(self._turn_count) if self._history else []
-        user: JsonObject = {"role": "user", "content": user_message(task.prompt, self._context)}
-        if system := task.instructions(self._options.protocol):
-            messages[:0] = {"role": "system", "content": system}, user
-        else:
-            messages.insert(0, user)
-        return messages
+        if self._history is None:
+            return self._task.opening(self._context, self._options.protocol)
+        return self._history.messages(self._turn_count)
 
     @property
     def tools(self) -> Sequence[ToolSpec]:
         """The tools on offer, each with the JSON Schema of its arguments (protocol.offered)."""
-        offered = self._task.offered
-        return [tool.offer() for tool in offered.values()] if offered else []
+        if not self._task.offered:
+            return []
+        return self._history.tools() if self._history else self._task.tool_specs()
 
     @property
     def output_schema(self) -> JsonObject | None:
@@ -104,3 +99,5 @@ Result = TypeVar("Result")
 Request: TypeAlias = AskModel | ReadStream | CallTool | Validate
 Steps: TypeAlias = Generator[Request, Any, Result]
 Emit: TypeAlias = Callable[[Event], object]
+# With None nobody listens, and no event is built.
+Listener: TypeAlias = Emit | None

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import orjson
 
-from tracemark._support.values import Json, JsonObject, show, type_name
+from tracemark._support.values import Json, JsonObject, type_name
 from tracemark.ir.catalog import acceptor
 
 _SCHEMA_TYPES = {"string": "string", "path": "string", "bool": "boolean", "number": "number"}
@@ -26,18 +26,27 @@ class Shape:
     def type_error(self, given: JsonObject) -> str | None:
         """Every way in which `given` lacks this shape (prompt.every-error), or None."""
         accepts = self._accepts
+        for name, value in given.items():
+            if name not in accepts or not accepts[name](value):
+                return self._every_error(given)
+        if len(given) < len(accepts) and not self.required <= given.keys():
+            return self._every_error(given)
+        return None
+
+    def _every_error(self, given: JsonObject) -> str:
         errors, unknown = [], []
         for name, value in given.items():
-            if name not in accepts:  # value.unknown-fields
-                unknown.append(name)
-            elif not accepts[name](value):  # value.types
+            if name not in self.types:
+                unknown.append(repr(name))
+            elif not self._accepts[name](value):  # value.types
                 errors.append(f"{name!r} must be {self.types[name]}, got {_describe(value)}")
-        if unknown:
-            names = show(unknown, _MAX_UNKNOWN_LENGTH)
-            errors.append(f"{names} must go: the only fields are {list(self.types)}")
-        if unknown or len(given) < len(accepts):  # value.required
-            errors += [f"{name!r} is missing" for name in sorted(self.required - given.keys())]
-        return "; ".join(errors) if errors else None
+        if unknown:  # value.unknown-fields
+            names = ", ".join(unknown)[:_MAX_UNKNOWN_LENGTH]
+            errors.append(f"there is no field {names}: the fields are {list(self.types)}")
+        for name in self.types:
+            if name in self.required and name not in given:  # value.required
+                errors.append(f"{name!r} is missing")
+        return "; ".join(errors)
 
     def is_complete(self, given: JsonObject) -> bool:
         """Whether `given` has every field, the optional ones too."""

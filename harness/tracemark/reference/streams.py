@@ -4,11 +4,13 @@ from collections import defaultdict
 
 from tracemark.protocol.exchange import Delta, Failure, Reply
 from tracemark.reference.repetition import RepetitionGuard
-from tracemark.reference.requests import Emit, ReadStream, Steps
+from tracemark.reference.requests import Listener, ReadStream, Steps
 from tracemark.reference.unicode import split_open_half, well_formed
 
 
-def read_stream(stage: str, piece: Delta | Reply | Failure, emit: Emit) -> Steps[Reply | Failure]:
+def read_stream(
+    stage: str, piece: Delta | Reply | Failure, emit: Listener
+) -> Steps[Reply | Failure]:
     """Read on from the first `piece`, and return what ends the stream (stream.whole-reply)."""
     guards: defaultdict[str, RepetitionGuard] = defaultdict(RepetitionGuard)
     # By channel, the first half of a character whose second has not come yet.
@@ -18,7 +20,8 @@ def read_stream(stage: str, piece: Delta | Reply | Failure, emit: Emit) -> Steps
         whole, halves[channel] = split_open_half(halves[channel] + piece.text)
         text = well_formed(whole)
         # stream.deltas
-        emit({"kind": "model_delta", "stage": stage, "channel": channel, "text": text})
+        if emit:
+            emit({"kind": "model_delta", "stage": stage, "channel": channel, "text": text})
         if guards[channel].feed(text):
             yield ReadStream.INTERRUPT
             return Reply(finish="interrupt")

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from tracemark.protocol.exchange import ActionProtocol
-from tracemark.reference.prompts import instructions
+from tracemark._support.values import JsonObject
+from tracemark.protocol.exchange import ActionProtocol, ToolSpec
+from tracemark.reference.prompts import instructions, user_message
 from tracemark.reference.shapes import Shape
 from tracemark.reference.tools import BoundTool
 
@@ -30,10 +31,21 @@ class Task:
         """Whether replies come in envelopes (protocol.envelope.tool-less)."""
         return protocol == "envelope" and bool(self.offered)
 
-    def instructions(self, protocol: ActionProtocol) -> str:
-        """The system message, written once. A task whose answer is plain text has none."""
+    def opening(self, context: JsonObject, protocol: ActionProtocol) -> list[JsonObject]:
+        """The first messages of a visit. One that ends in plain text has no system message."""
+        user: JsonObject = {"role": "user", "content": user_message(self.prompt, context)}
+        if self.outputs is None:
+            return [user]
         if protocol not in self._instructions:
             tools = self.offered.values() if self.uses_envelopes(protocol) else ()
-            text = instructions(self.id, self.outputs, tools) if self.outputs else ""
-            self._instructions[protocol] = text
-        return self._instructions[protocol]
+            self._instructions[protocol] = instructions(self.id, self.outputs, tools)
+        return [{"role": "system", "content": self._instructions[protocol]}, user]
+
+    def tool_specs(self) -> list[ToolSpec]:
+        """New copies of the tools, each with the JSON Schema of its arguments."""
+        return [
+            ToolSpec(
+                name, t.capability, dict(t.spec.params), t.spec.description, t.params.json_schema()
+            )
+            for name, t in self.offered.items()
+        ]

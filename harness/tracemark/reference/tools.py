@@ -18,11 +18,6 @@ class BoundTool:
         self.params = Shape(spec.params)
         self.path_params = [name for name, kind in spec.params.items() if kind.startswith("path")]
 
-    def offer(self) -> ToolSpec:
-        """The tool as a request shows it, with a schema that the caller may change."""
-        spec, schema = self.spec, self.params.json_schema()
-        return ToolSpec(spec.name, spec.capability, dict(spec.params), spec.description, schema)
-
 
 class Toolbox:
     """The tools of a workflow. Raises `ToolValidationError` for a malformed definition."""

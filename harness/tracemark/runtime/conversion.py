@@ -6,12 +6,13 @@ from typing import cast, get_args
 
 from pydantic_core import to_jsonable_python
 
-from tracemark._support.values import JsonObject, to_json
+from tracemark._support.values import Json, JsonObject, copy_if_plain, to_json
 from tracemark.errors import InputError
 from tracemark.protocol.exchange import Delta, Finish, Reply, ToolCall
 from tracemark.reference.unicode import well_formed
 
 _FINISHES = get_args(Finish)
+_TEXT_OR_NONE = (str, type(None))
 _SCALARS = frozenset({str, bool, int, float, type(None)})
 
 
@@ -32,6 +33,11 @@ def copy_object(value: JsonObject) -> JsonObject:
     return cast("JsonObject", to_json(value))
 
 
+def as_result(value: object) -> Json:
+    """What a tool returned, as our own copy in JSON. Raises `NotJsonError`."""
+    return value if type(value) is bool else copy_if_plain(value) or to_json(plain(value))
+
+
 def as_reply(answer: object) -> Reply:
     """An adapter's answer as a well-typed `Reply`. Raises `TypeError` or `ValueError`."""
     if not isinstance(answer, Reply):
@@ -40,17 +46,18 @@ def as_reply(answer: object) -> Reply:
         raise TypeError(f"an adapter must give a Reply or a str, not {type(answer).__name__}")
     if answer.finish not in _FINISHES:
         raise ValueError(f"a Reply's finish is one of {_FINISHES}, not {answer.finish!r}")
-    if type(answer.text) is not str or type(answer.calls) not in (tuple, list):
+    if type(answer.text) is not str or not isinstance(answer.calls, (tuple, list)):
         # SDKs give None for no text and for no calls.
-        text = _optional_text(answer.text, "a Reply's text")
-        answer = replace(answer, text=text, calls=tuple(answer.calls or ()))
+        if not isinstance(answer.text, _TEXT_OR_NONE):
+            raise TypeError(f"a Reply's text must be a str, not {type(answer.text).__name__}")
+        answer = replace(answer, text=answer.text or "", calls=tuple(answer.calls or ()))
     for call in answer.calls:
         if not isinstance(call, ToolCall):
             raise TypeError("each of a Reply's calls must be a ToolCall")
-        if not isinstance(call.tool, str):
-            raise TypeError(f"a ToolCall's tool must be a str, not {type(call.tool).__name__}")
-        _optional_text(call.id, "a ToolCall's id").encode()
-        _optional_text(call.raw_args, "a ToolCall's raw_args")
+        if not (isinstance(call.tool, str) and isinstance(call.raw_args, _TEXT_OR_NONE)):
+            raise TypeError(f"a ToolCall's tool and raw_args must each be a str: {call!r}")
+        if call.id and not (isinstance(call.id, str) and call.id.isprintable()):
+            raise TypeError(f"a ToolCall's id must be printable text, not {call.id!r}")
     return answer
 
 
@@ -80,9 +87,3 @@ def as_objection(stage: str, verdict: object) -> str | None:
 def describe(error: Exception) -> str:
     """An exception as text that can be stored and sent."""
     return well_formed(f"{type(error).__name__}: {error}")
-
-
-def _optional_text(value: object, what: str) -> str:
-    if value is not None and not isinstance(value, str):
-        raise TypeError(f"{what} must be a str, not {type(value).__name__}")
-    return value or ""

@@ -12,7 +12,7 @@ from tracemark.protocol.events import Event
 from tracemark.reference.machine import run_workflow
 from tracemark.reference.options import RunOptions
 from tracemark.reference.program import Program
-from tracemark.reference.requests import Emit, Steps
+from tracemark.reference.requests import Listener
 from tracemark.runtime.adapters import (
     ModelAdapter,
     ModelRouter,
@@ -25,8 +25,6 @@ from tracemark.runtime.adapters import (
 from tracemark.runtime.conversion import copy_object, plain
 from tracemark.runtime.host import Host
 from tracemark.runtime.local_paths import LOCAL_PATHS
-
-_DISCARD: Emit = deque[Event](maxlen=0).append
 
 
 class WorkflowAgent:
@@ -65,14 +63,9 @@ class WorkflowAgent:
 
     async def run(self, inputs: Mapping[str, object] | None = None, **options: Any) -> JsonObject:
         """The exit stage's output. Raises the `NemoIRRuntimeError` that ends the run."""
-        steps = self._start(inputs, options, _DISCARD)
-        host = Host(self._router, self._handlers, self._validators)
+        host = self._start(inputs, options, None)
         try:
-            request = next(steps)
-            while True:
-                request = steps.send(await host.answer(request))
-        except StopIteration as finished:
-            return copy_object(finished.value)
+            return await host.advance() or {}
         finally:
             await host.aclose()
 
@@ -83,39 +76,30 @@ class WorkflowAgent:
 
         After `run_failed` the error is raised.
         """
-        pending: deque[Event] = deque()
-        steps = self._start(inputs, options, pending.append)
-        async with aclosing(Host(self._router, self._handlers, self._validators)) as host:
-            answer: object = None
-            failure: Exception | None = None
-            while True:
+        unread: deque[Event] = deque()
+        output = failure = None
+        async with aclosing(self._start(inputs, options, unread.append)) as host:
+            while output is None and failure is None:
                 try:
-                    request = steps.throw(failure) if failure else steps.send(answer)
-                except StopIteration:
-                    request = None
-                except Exception as error:
-                    request, failure = None, error
-                while pending:
-                    yield _own_copy(pending.popleft())
-                    host.follow_current_task()
-                if request is None:
-                    break
-                try:
-                    answer = await host.answer(request)
+                    output = await host.advance(unread)
                 except Exception as error:
                     failure = error
-        if failure:
+                while unread:
+                    yield _own_copy(unread.popleft())
+                    host.follow_current_task()
+        if failure is not None:
             raise failure
 
     def _start(
-        self, inputs: Mapping[str, object] | None, changes: dict[str, Any], emit: Emit
-    ) -> Steps[JsonObject]:
+        self, inputs: Mapping[str, object] | None, changes: dict[str, Any], emit: Listener
+    ) -> Host:
         options = self._options.updated(**changes) if changes else self._options
         self._program.check_options(options)
         if inputs is not None and not isinstance(inputs, (dict, Mapping)):
             raise InputError(f"the inputs must be a dict by name, got {type_name(inputs)}")
         given = {name: plain(value) for name, value in inputs.items()} if inputs else {}
-        return run_workflow(self._program, given, options, emit)
+        steps = run_workflow(self._program, given, options, emit)
+        return Host(steps, self._router, self._handlers, self._validators)
 
 
 def _own_copy(event: Event) -> Event:
@@ -123,5 +107,5 @@ def _own_copy(event: Event) -> Event:
     if event["kind"] == "tool_call_started":
         event["args"] = to_json(event["args"])
     elif event["kind"] == "stage_completed" or event["kind"] == "run_completed":
-        event["output"] = to_json(event["output"])
+        event["output"] = copy_object(event["output"])
     return event
