@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from itertools import zip_longest
 from typing import Literal
 
 from pydantic import Field
 
 from tracemark._support.values import Json, JsonObject, equal, show
+from tracemark.judge.history import ExpectedMessage, unmet_history
 from tracemark.protocol.exchange import ModelRequest
 from tracemark.suite.expect import Observed
 from tracemark.suite.mismatch import Mismatch, unmet
@@ -43,6 +43,9 @@ class ExpectedRequest(SuiteModel):
     ] = Field({}, description="Generation parameters.")
     mentions: list[Text] = Field([], description="Text that the messages hold.")
     omits: list[Text] = Field([], description="Text that the messages do not hold.")
+    history: list[ExpectedMessage] = Field(
+        [], description="Its last messages, in order. The whole conversation must be well-formed."
+    )
     results: list[Text | JsonObject] = Field(
         [], description="What its last messages say, one each: some text, or parts of their JSON."
     )
@@ -69,13 +72,13 @@ def check_requests(expected: Sequence[ExpectedRequest], run: Observed) -> list[M
 def unmet_request(wanted: ExpectedRequest, request: ModelRequest, adapter: str) -> Iterator[_Unmet]:
     """Each key of `wanted` that `request` does not meet, with what was expected and found."""
     schema = request.output_schema
-    generation = asdict(request.generation)
+    generation = {name: getattr(request.generation, name) for name in wanted.generation}
     for key, expected, actual in (
         ("stage", wanted.stage, request.stage),
         ("adapter", wanted.adapter, adapter),
         ("tools", wanted.tools and sorted(wanted.tools), sorted(t.name for t in request.tools)),
         ("constrained", wanted.constrained, schema is not None),
-        ("generation", wanted.generation, {name: generation[name] for name in wanted.generation}),
+        ("generation", wanted.generation, generation),
     ):
         if expected is not None and not equal(expected, actual):
             yield key, show(expected), show(actual)
@@ -86,6 +89,8 @@ def unmet_request(wanted: ExpectedRequest, request: ModelRequest, adapter: str) 
             yield f"tool_schemas.{name}{key and '.'}{key}", texts[0], texts[1]
     if wanted.max_size is not None and (size := _size(request)) > wanted.max_size:
         yield "max_size", f"at most {wanted.max_size:,} bytes", f"{size:,}"
+    if wanted.history:
+        yield from unmet_history(wanted.history, request.messages)
     if wanted.results:
         yield from _unmet_results(wanted.results, request.messages)
     if wanted.mentions or wanted.omits:

@@ -111,6 +111,8 @@ def difference(
 
     With `partial`, a mapping speaks only of its own keys, and picks from a list by `id`.
     """
+    if not (partial or where) and equal(expected, actual):
+        return None
     if partial and isinstance(expected, dict) and isinstance(actual, list):
         actual = {str(item.get("id")): item for item in actual if isinstance(item, dict)}
     if isinstance(expected, dict) and isinstance(actual, dict) and (expected or not actual):
