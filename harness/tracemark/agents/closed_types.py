@@ -105,6 +105,6 @@ class _PublicSchema(GenerateJsonSchema):
 
 
 def _with_extras(described: JsonSchemaValue, record: Any) -> JsonSchemaValue:
-    if record["extra_behavior"] == "forbid":
+    if record.get("extra_behavior") == "forbid":
         described["additionalProperties"] = False
     return described

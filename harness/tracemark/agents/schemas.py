@@ -1,6 +1,7 @@
 """The JSON Schemas of contracts. Slow to import, so only a schema or a violation loads this."""
 
 import re
+from copy import deepcopy
 from itertools import islice
 from typing import Any
 
@@ -37,10 +38,12 @@ class SchemaCheck:
 
     def __init__(self, schema: JsonObject, *, patterns: bool = True) -> None:
         self._schema = schema
+        if not patterns:
+            schema = deepcopy(schema)
+            for part in subschemas(schema):
+                part.pop("pattern", None)
+                part.pop("patternProperties", None)
         self._validator = validator_for(schema, _DATES, exact_integers=True)
-        for part in () if patterns else subschemas(self._validator.schema):
-            part.pop("pattern", None)
-            part.pop("patternProperties", None)
 
     def problems(self, value: Any) -> list[Problem]:
         """Each way in which `value` breaks the schema, up to one more than a message shows."""
