@@ -22,7 +22,7 @@ from tracemark._support.npm import node_program
 from tracemark.plugin.model_fixture import ScriptedModels
 
 PEER = "@copilotkit/aimock@1.44.0"
-ROUNDS = 15
+ROUNDS = 21
 # aimock cuts streamed text and arguments into pieces of this length, so ours are cut alike.
 PIECE = 20
 SCHEMA = {"type": "object", "properties": {"path": {"type": "string"}}, "required": ["path"]}

@@ -35,8 +35,8 @@ def fetch(url, tool="http_fetch"):
     return {"tool": tool, "args": {"url": url, "method": "GET"}}
 
 
-def run(source=SOURCE, model=None, names=("http.fetch",), **options):
-    called = []
+def run(source=SOURCE, model=None, names=("http.fetch",), called=None, **options):
+    called = [] if called is None else called
 
     def tool(name):
         return Tool(name, "http.fetch", lambda url, method: called.append((name, url)) or {})
@@ -106,11 +106,11 @@ def test_envelopes_offer_no_native_tools(scripted_model):
     ids=str,
 )
 def test_a_reply_that_is_not_whole_has_no_effect(scripted_model, reply):
-    model = scripted_model([reply, {"status": 400, "optional": True}])
+    model, called = scripted_model([reply, {"status": 400, "optional": True}]), []
     with pytest.raises(NemoIRRuntimeError):
-        run()
-    assert not any(m["content"] == "{}" for r in model.requests for m in r.messages)
-    assert {request.output_schema for request in model.requests} == {None}
+        run(called=called)
+    # Only the second stage has a schema.
+    assert (called, {request.output_schema for request in model.requests}) == ([], {None})
 
 
 def test_it_drives_an_agent_in_one_event_loop_after_another(scripted_model):

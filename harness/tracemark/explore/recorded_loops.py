@@ -9,9 +9,10 @@ from tracemark.kinds.loading import parse_case
 from tracemark.provider.clients import usual_output_tool
 from tracemark.provider.proxy import Turn
 from tracemark.provider.request import ProviderRequest, params_of
-from tracemark.provider.transcripts import HeardCall, json_object
+from tracemark.provider.transcripts import args_of, json_object
 from tracemark.reference.options import RunOptions
 from tracemark.runner import Result, run_case
+from tracemark.runtime.streamed_calls import StreamedCall
 
 _REFERENCE_ROUNDS = RunOptions().max_tool_rounds or 0
 _NO_PROMPT = "(no text)"
@@ -50,7 +51,7 @@ def _fit(turn: Turn, last: Turn) -> int:
     told = _results(turn.request)
     results = ((call, _result_of(call, n, told)) for n, call in enumerate(last.heard.calls))
     # Some servers number their calls anew in each reply, so ids alone do not tell runs apart.
-    same = [equal(call.args, json_object(result.args)) for call, result in results if result]
+    same = [equal(args_of(call), json_object(result.args)) for call, result in results if result]
     return 1 + all(same) + (now[: len(before)] == before) if same else 0
 
 
@@ -78,7 +79,7 @@ def _results(request: ProviderRequest) -> list[_Told]:
     return told
 
 
-def _result_of(call: HeardCall, position: int, told: Sequence[_Told]) -> _Told | None:
+def _result_of(call: StreamedCall, position: int, told: Sequence[_Told]) -> _Told | None:
     """By the call's id, or by its position where the id is missing or not its own."""
     fitting = [result for result in told if result.tool == call.name and result.id == call.id]
     if len(fitting) == 1:
@@ -160,7 +161,7 @@ def _output(last: Turn) -> JsonObject | None:
     if heard.failed or "finish" in heard.scripted():
         return None
     if _output_tool(last):
-        return heard.calls[0].args
+        return args_of(heard.calls[0])
     return None if heard.calls else json_object("".join(heard.texts))
 
 
@@ -183,7 +184,7 @@ def _calls_by_reply(
     for turn, following in zip(run, [*run[1:], None], strict=True):
         told, group = _results(following.request) if following else [], []
         for position, call in enumerate(turn.heard.calls if not turn.heard.failed else ()):
-            if made and made[-1].tool == call.name and _same(made[-1].args, call.args):
+            if made and made[-1].tool == call.name and _same(made[-1].args, args_of(call)):
                 result = _result_of(call, position, told)
                 entry = {"value": _value(result.content)} if result else _NO_RESULT
                 group.append((call.name, made.pop().args, entry))

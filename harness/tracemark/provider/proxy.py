@@ -1,13 +1,13 @@
 """A proxy on loopback that passes requests on to one provider, and keeps what both sides say."""
 
 import re
+import threading
 import urllib.request
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from http.client import HTTPException, HTTPResponse
 from urllib.parse import urlsplit
 
-from tracemark._support.values import JsonObject
 from tracemark.errors import InputError
 from tracemark.provider import chat, responses
 from tracemark.provider.apis import Api, api_at, read_request, route, send_error
@@ -68,7 +68,7 @@ class RecordingProxy:
         self.secrets: set[str] = set()
         #: It changes whenever a reply has ended.
         self.ended = 0
-        self._history = History()
+        self._history, self._lock = History(), threading.Lock()
         self._unstored: list[Turn] = []
         # No handler for redirects, which would take the key to another host.
         self._opener = urllib.request.OpenerDirector()
@@ -97,7 +97,8 @@ class RecordingProxy:
             secret = value.rpartition(" ")[2]
             if _LIKE_A_KEY.match(secret) and any(word in name for word in _SECRET_WORDS):
                 self.secrets.add(secret)
-        turn = self._begin(api, exchange) if api else None
+        with self._lock:
+            turn = self._begin(api, exchange) if api else None
         # Anthropic's base URLs leave the version out.
         version = "/v1" * (path.startswith("/messages") and not self._upstream.endswith("/v1"))
         url, body = self._upstream + version + path, bytes(exchange.body) or None
@@ -119,10 +120,10 @@ class RecordingProxy:
 
     def _begin(self, api: Api, exchange: Exchange) -> Turn | None:
         for earlier in list(self._unstored):
-            response: JsonObject | None = earlier.heard.response
-            if response and earlier in self._unstored:
+            if response := earlier.heard.response:
                 self._unstored.remove(earlier)
                 responses.store(response, earlier.request.body, self._history)
+                earlier.request.body = {}
         try:
             with tolerating() as broken:
                 turn = Turn(read_request(api, exchange.body, self._history))
@@ -131,9 +132,18 @@ class RecordingProxy:
             return None
         for fault in broken[:1]:
             self._warn(f"the scripted provider will refuse this request: {fault}")
-        self.turns.append(turn)
+        # Each request repeats the history, which would be kept once for each turn of a long run.
+        before, messages = (
+            self.turns[-1].request.messages if self.turns else [],
+            turn.request.messages,
+        )
+        if messages[: len(before)] == before:
+            messages[: len(before)] = before
         if turn.request.api == "responses":
             self._unstored.append(turn)
+        else:
+            turn.request.body = {}
+        self.turns.append(turn)
         return turn
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from tracemark._support.values import Json, JsonObject, NotJsonError, to_json
 from tracemark.provider.request import ApiName
+from tracemark.runtime.streamed_calls import StreamedCall, StreamedCalls
 
 _FINISHES = {
     "length": "length",
@@ -20,33 +21,23 @@ _FINISHES = {
 
 
 @dataclass
-class HeardCall:
-    """A tool call, with its arguments in the fragments that brought them."""
-
-    id: str = ""
-    name: str = ""
-    fragments: list[str] = field(default_factory=list)
-
-    @property
-    def args(self) -> JsonObject | None:
-        """The arguments, or None if they are no JSON object."""
-        return json_object("".join(self.fragments) or "{}")
-
-
-@dataclass
 class Transcript:
     """One reply, in any of the APIs. Reasoning is left out."""
 
     status: int = 200
     texts: list[str] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
-    calls: list[HeardCall] = field(default_factory=list)
     # The provider's own word, or "" if the reply broke off.
     finish: str = ""
     errored: bool = False
     # The Responses API's last word, which later requests may refer to.
     response: JsonObject | None = None
-    _by_index: dict[str, HeardCall] = field(default_factory=dict)
+    _calls: StreamedCalls = field(default_factory=StreamedCalls)
+
+    @property
+    def calls(self) -> list[StreamedCall]:
+        """The tool calls."""
+        return self._calls.calls
 
     @property
     def failed(self) -> bool:
@@ -71,14 +62,11 @@ class Transcript:
         finish = _FINISHES.get(self.finish)
         return (reply or {"text": ""}) | ({"finish": finish} if finish else {})
 
-    def _open_call(self, index: Json, call_id: Json, name: Json, arguments: Json = "") -> None:
-        call = self._by_index[str(index)] = HeardCall(str(call_id or ""), str(name or ""))
-        self.calls.append(call)
-        self._add_arguments(index, arguments)
-
-    def _add_arguments(self, index: Json, text: Json) -> None:
-        if text and (call := self._by_index.get(str(index))):
-            call.fragments.append(text if isinstance(text, str) else json.dumps(text))
+    def _add(self, index: Json, arguments: Json, call_id: Json = "", name: Json = "") -> None:
+        text = (
+            arguments if isinstance(arguments, str) else json.dumps(arguments) if arguments else ""
+        )
+        self._calls.add(str(index), str(call_id or ""), str(name or ""), text)
 
     def _take_chat(self, body: Json) -> None:
         match body:
@@ -92,17 +80,14 @@ class Transcript:
         for key, texts in (("content", self.texts), ("refusal", self.refusals)):
             if isinstance(text := said.get(key), str) and text:
                 texts.append(text)
-        for position, part in enumerate(said.get("tool_calls") or ()):
+        parts = said.get("tool_calls")
+        for position, part in enumerate(parts if isinstance(parts, list) else ()):
             match part:
                 case {"function": dict(function)}:
-                    index, call_id = part.get("index", position), part.get("id")
-                    call = self._by_index.get(str(index))
-                    # Some servers give every call one index, and some repeat the id in each chunk.
-                    if call is None or "message" in choice or (call_id and call_id != call.id):
-                        self._open_call(index, call_id, function.get("name"))
-                    elif not call.name:
-                        call.name = str(function.get("name") or "")
-                    self._add_arguments(index, function.get("arguments"))
+                    index = position if "message" in choice else part.get("index")
+                    self._add(
+                        index, function.get("arguments"), part.get("id"), function.get("name")
+                    )
 
     def _take_messages(self, body: Json) -> None:
         match body:
@@ -113,11 +98,13 @@ class Transcript:
             case {"content_block": {"type": "text", "text": str(text)}}:
                 self.texts.append(text)
             case {"index": index, "content_block": dict(block)} if block.get("type") == "tool_use":
-                self._open_call(index, block.get("id"), block.get("name"), block.get("input"))
+                self._add(index, block.get("input"), block.get("id"), block.get("name"))
             case {"delta": {"type": "text_delta", "text": str(text)}}:
                 self.texts.append(text)
             case {"index": index, "delta": {"partial_json": str(text)}}:
-                self._add_arguments(index, text)
+                # The provider's own tools stream their input too, and are no calls of the app's.
+                if self._calls.has(str(index)):
+                    self._add(index, text)
             case {"delta": {"stop_reason": str(reason)}}:
                 self.finish = reason
 
@@ -129,7 +116,8 @@ class Transcript:
                 self._take_responses(response)
             case {"output": list(items)} if isinstance(body, dict):
                 # It holds the whole reply, in place of the deltas before it.
-                self.texts, self.refusals, self.calls, self.response = [], [], [], body
+                self.texts, self.refusals, self._calls = [], [], StreamedCalls()
+                self.response = body
                 for index, item in enumerate(items):
                     self._take_responses({"output_index": index, "item": item})
                 details = body.get("incomplete_details")
@@ -138,7 +126,7 @@ class Transcript:
             case {"type": "response.output_item.done"}:
                 pass
             case {"output_index": index, "item": dict(call)} if call.get("type") == "function_call":
-                self._open_call(index, call.get("call_id"), call.get("name"), call.get("arguments"))
+                self._add(index, call.get("arguments"), call.get("call_id"), call.get("name"))
             case {"item": {"type": "message", "content": list(parts)}}:
                 for part in parts:
                     match part:
@@ -153,7 +141,7 @@ class Transcript:
                 "output_index": index,
                 "delta": str(text),
             }:
-                self._add_arguments(index, text)
+                self._add(index, text)
 
 
 def transcribe(api: ApiName, status: int, data: bytes) -> Transcript:
@@ -188,7 +176,12 @@ def json_object(text: str) -> JsonObject | None:
     return None
 
 
-def _scripted_call(call: HeardCall) -> JsonObject:
-    if (args := call.args) is None:
-        return {"tool": call.name, "raw_args": "".join(call.fragments)}
+def args_of(call: StreamedCall) -> JsonObject | None:
+    """A call's arguments, or None if they are no JSON object."""
+    return json_object(call.arguments or "{}")
+
+
+def _scripted_call(call: StreamedCall) -> JsonObject:
+    if (args := args_of(call)) is None:
+        return {"tool": call.name, "raw_args": call.arguments}
     return {"tool": call.name} | ({"args": args} if args else {})

@@ -1,16 +1,15 @@
 """`OpenAIModel`: a model adapter for OpenAI, and for any server with its Chat Completions API."""
 
-import json
 import os
-from collections.abc import AsyncGenerator, Iterable
+from collections.abc import AsyncGenerator
 from contextlib import AsyncExitStack, aclosing
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from tracemark._support.values import Json, JsonObject
 from tracemark.errors import ModelProviderError, SetupError
 from tracemark.protocol.exchange import Delta, Finish, ModelRequest, Reply, ToolCall
 from tracemark.runtime.openai_requests import chat_request
+from tracemark.runtime.streamed_calls import StreamedCalls
 
 if TYPE_CHECKING:
     from openai import AsyncOpenAI, AsyncStream
@@ -78,7 +77,7 @@ class OpenAIModel:
     ) -> AsyncGenerator[Delta | Reply]:
         import openai
 
-        texts, calls, finish, refused = list[str](), _Calls(), "", False
+        texts, heard, finish, refused = list[str](), StreamedCalls(), "", False
         try:
             async with AsyncExitStack() as stack:
                 client = self._client or await stack.enter_async_context(
@@ -97,12 +96,16 @@ class OpenAIModel:
                         if text := delta.content or delta.refusal:
                             texts.append(text)
                             yield Delta(text)
-                        calls.add(delta.tool_calls or ())
+                        for part in delta.tool_calls or ():
+                            _add_fragment(heard, part)
         except Exception as error:  # In mid-stream the SDK lets its HTTP client's errors through.
             cause = f" ({error.__cause__})" if str(error.__cause__ or "") else ""
             raise ModelProviderError(f"{type(error).__name__}: {error}{cause}") from error
         ending = "content_filter" if refused else _FINISHES.get(finish, "stop")
-        yield Reply("".join(texts), calls.finished(tool_names), ending)
+        calls = [
+            ToolCall(tool_names.get(c.name, c.name), None, c.id, c.arguments) for c in heard.calls
+        ]
+        yield Reply("".join(texts), calls, ending)
 
     async def _ask(
         self, client: "AsyncOpenAI", body: JsonObject
@@ -127,53 +130,11 @@ class OpenAIModel:
                 self._params[error.param] = None
 
 
+def _add_fragment(calls: StreamedCalls, part: "ChoiceDeltaToolCall") -> None:
+    name, arguments = (part.function.name, part.function.arguments) if part.function else ("", "")
+    calls.add(part.index, part.id or "", name or "", arguments or "")
+
+
 async def _whole(stream: AsyncGenerator[Delta | Reply]) -> Reply:
     async with aclosing(stream):
         return [item async for item in stream if isinstance(item, Reply)][-1]
-
-
-@dataclass
-class _Call:
-    id: str
-    index: int
-    name: str = ""
-    fragments: list[str] = field(default_factory=list)
-
-
-class _Calls:
-    """Puts streamed calls together. Servers differ in how they tell one call from the next."""
-
-    def __init__(self) -> None:
-        self._calls: list[_Call] = []
-        self._latest: dict[int, _Call] = {}
-        self._by_id: dict[tuple[int, str], _Call] = {}
-
-    def add(self, parts: Iterable["ChoiceDeltaToolCall"]) -> None:
-        for part in parts:
-            name = part.function and part.function.name
-            arguments = (part.function and part.function.arguments) or ""
-            index, call_id = part.index, part.id or ""
-            call = self._by_id.get((index, call_id)) if call_id else self._latest.get(index)
-            if call is None or (name and call.name and _has_ended(call, arguments)):
-                call = self._by_id[index, call_id] = _Call(call_id, index)
-                self._calls.append(call)
-            self._latest[index] = call
-            call.name = call.name or name or ""
-            call.fragments.append(arguments)
-
-    def finished(self, names: dict[str, str]) -> list[ToolCall]:
-        return [
-            ToolCall(names.get(call.name, call.name), None, call.id, "".join(call.fragments))
-            for call in self._calls
-        ]
-
-
-def _has_ended(call: _Call, arguments: str) -> bool:
-    """Whether a chunk that names a tool again starts another call, under the same index and id."""
-    if not arguments.lstrip().startswith("{") and arguments:
-        return False
-    try:
-        json.loads("".join(call.fragments))
-    except (ValueError, RecursionError):
-        return False
-    return True
