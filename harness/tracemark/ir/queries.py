@@ -11,6 +11,19 @@ def model_capabilities(node: Node) -> set[str]:
     return {requirement.capability for requirement in node.requires} - {SANDBOX}
 
 
+def declared_reads(node: Node) -> list[str]:
+    """What the stage reads, as source writes it: `topic`, `Draft.text`, `Review.advice?`."""
+    return [
+        (f"{ref.node}.{ref.field}" if ref.kind == "node_output" else ref.name) + "?" * optional
+        for ref, optional in ((read.ref, read.optional) for read in node.reads)
+    ]
+
+
+def declared_outputs(node: Node) -> dict[str, str]:
+    """The type of each output of the stage, with `?` if it is optional."""
+    return {write.name: write.type + "?" * write.optional for write in node.writes}
+
+
 def uses_paths(workflow: Workflow) -> bool:
     """Whether the workflow needs a file system or a shell."""
     types = [given.type for given in workflow.inputs]

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from tracemark._support.values import Json, JsonObject, equal, show
 from tracemark.judge.history import ExpectedMessage, unmet_history
+from tracemark.judge.tasks import unmet_task
 from tracemark.protocol.exchange import ModelRequest
 from tracemark.suite.expect import Observed
 from tracemark.suite.mismatch import Mismatch, unmet
@@ -32,6 +33,9 @@ class ExpectedRequest(SuiteModel):
 
     stage: str | None = None
     adapter: str | None = None
+    prompt: str | None = Field(None, description="The stage's whole prompt.")
+    reads: list[str] | None = Field(None, description="All that the stage reads, in any order.")
+    outputs: dict[str, str] | None = Field(None, description="The stage's outputs, with types.")
     tools: list[str] | None = Field(None, description="The tools offered, in any order.")
     tool_schemas: dict[str, ExpectedSchema] = Field({}, description="By the name of a tool.")
     max_size: Count | None = Field(None, description="Most bytes of messages and tools, as JSON.")
@@ -62,15 +66,20 @@ def check_requests(expected: Sequence[ExpectedRequest], run: Observed) -> list[M
     script = run.seen
     for index, (wanted, seen) in enumerate(zip(expected, script.requests, strict=False)):
         request, adapter, _, at = seen
-        for key, what, actual in unmet_request(wanted, request, adapter):
+        for key, what, actual in unmet_request(wanted, request, adapter, run.outcome.ir):
             return [unmet(("requests", index, key), what, actual, at - 1)]
     if len(expected) != len(script.requests):
         return [unmet(("requests",), len(expected), len(script.requests), len(script.events))]
     return []
 
 
-def unmet_request(wanted: ExpectedRequest, request: ModelRequest, adapter: str) -> Iterator[_Unmet]:
-    """Each key of `wanted` that `request` does not meet, with what was expected and found."""
+def unmet_request(
+    wanted: ExpectedRequest, request: ModelRequest, adapter: str, ir: JsonObject | None = None
+) -> Iterator[_Unmet]:
+    """Each key of `wanted` that `request` does not meet, with what was expected and found.
+
+    `ir` is the workflow that the backend says it ran.
+    """
     schema = request.output_schema
     generation = {name: getattr(request.generation, name) for name in wanted.generation}
     for key, expected, actual in (
@@ -82,6 +91,8 @@ def unmet_request(wanted: ExpectedRequest, request: ModelRequest, adapter: str) 
     ):
         if expected is not None and not equal(expected, actual):
             yield key, show(expected), show(actual)
+    if (wanted.prompt, wanted.reads, wanted.outputs) != (None, None, None):
+        yield from unmet_task(request, ir, wanted.prompt, wanted.reads, wanted.outputs)
     if wanted.admits or wanted.forbids:
         yield from _unmet_schema(wanted, schema, "an output schema")
     for name, parts in wanted.tool_schemas.items():
