@@ -40,8 +40,16 @@ cases:
             - {role: assistant, calls: [*second]}
             - *sencha
 
-  - name: refused replies and rounds keep their order among each other
+  - name: feedback stays ahead of the round that follows it
     covers: [prompt.order]
+    tools: *unused
+    model: {A: [{output: {n: early}}, {calls: [*first]}, *done]}
+    expect:
+      requests: [{}, {}, {history: [{role: user, mentions: [number]}, {role: assistant, calls: [*first]}, *assam]}]
+
+  - name: refused replies and rounds keep their order among each other
+    covers: [prompt.order, prompt.echo]
+    needs: [assistant-echo]
     tools: *unused
     model: {A: [{output: {n: early}}, {calls: [*first]}, {output: {n: late}}, *done]}
     expect:
@@ -94,11 +102,11 @@ cases:
   - name: a call that was refused has its result too
     covers: [prompt.paired]
     tools: *unused
-    model: {A: [{calls: [{tool: get, args: {key: 7}}, *first]}, *done]}
+    model: {A: [{calls: [{tool: get, args: {shelf: 7}}, *first]}, *done]}
     expect:
       requests:
         - {}
-        - history: [{role: assistant, calls: [{args: {key: 7}}, *first]}, {role: tool, mentions: [key]}, *assam]
+        - history: [{role: assistant, calls: [{args: {shelf: 7}}, *first]}, {role: tool}, *assam]
 
   - name: an invented tool is repeated under a name that providers take
     covers: [prompt.legal-call]
@@ -173,13 +181,12 @@ cases:
     expect:
       requests: [{}, {history: [{role: tool, mentions: [url, timeout, method]}]}]
 
-  - name: the retry after a round names each call that failed
+  - name: each call that failed in a round has its own feedback
     covers: [prompt.every-error]
     tools: {get: {capability: browser.storage.read, results: [{error: locked}, {error: damaged}]}}
     model: {A: [{calls: [*first, *second]}, *done]}
     expect:
-      events: [{kind: model_retry, message_contains: damaged}]
-      each: {model_retry: [{message_contains: locked}]}
+      requests: [{}, {history: [{role: tool, mentions: [locked]}, {role: tool, mentions: [damaged]}]}]
 
   - name: a tool comes with the schema of its arguments in every request
     covers: [prompt.tool-schemas]

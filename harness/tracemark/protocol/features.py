@@ -59,6 +59,7 @@ FEATURES: dict[str, str] = {
     "tool-choice-errors": "Raises WorkflowValidationError when several tools fit an exec.",
     "typed-tools": "Derives a tool's schema from its signature, required parameters included.",
     "reply-limits": "Has Tracemark's limits for replies and its thresholds for loops.",
+    "assistant-echo": "Repeats a refused reply as a message of the assistant.",
     "approval-shows-code": "Shows the source when dynamic code is to be approved.",
     "cell-extensions": "Has Tracemark's additions to the cell language.",
     "cell-limits": "Has Tracemark's fuel costs and limits for cells.",

@@ -134,7 +134,7 @@ class Policies:
                 # policy.before.forwards
                 passed = {name: value(scope, args) for name, value in forwarded.items()}
                 if needed.capability == CONFIRM and not passed:
-                    passed["message"] = _approval_message(capability, args)
+                    passed["message"] = approval_message(capability, args)
                 if wrong := needed.params.type_error(passed):  # policy.evaluation-error
                     raise PolicyEvaluationError(f"`{before.id}` cannot call {needed.name}: {wrong}")
                 # policy.before.nested, policy.before.failure
@@ -176,7 +176,7 @@ def _denial(
     return PolicyDeniedError(message)
 
 
-def _approval_message(capability: str, args: JsonObject) -> str:
+def approval_message(capability: str, args: JsonObject) -> str:
     if capability == SANDBOX:  # policy.sandbox.approval
         return f"Allow {capability} to run this code?\n\n{args['code']}"
     return f"Allow {capability}?"  # policy.confirm.message
