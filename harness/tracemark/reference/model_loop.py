@@ -6,6 +6,7 @@ It serves a workflow's model stage and a loop case alike.
 from collections.abc import Sequence
 from typing import Literal
 
+from tracemark._support.surrogates import join_halves
 from tracemark._support.values import JsonObject
 from tracemark.errors import ModelOutputValidationError, ModelProviderError
 from tracemark.protocol.events import Event
@@ -18,7 +19,6 @@ from tracemark.reference.requests import AskModel, Listener, Steps, Validate
 from tracemark.reference.streams import read_stream
 from tracemark.reference.task import Task
 from tracemark.reference.tool_round import ToolCaller, make_calls
-from tracemark.reference.unicode import join_halves
 
 _Category = Literal["stage_output", "semantic_output", "tool_call_parse", "tool_call"]
 _Action = JsonObject | str | Sequence[ToolCall] | RefusedReply

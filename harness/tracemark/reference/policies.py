@@ -177,6 +177,7 @@ def _denial(
 
 
 def approval_message(capability: str, args: JsonObject) -> str:
+    """What a confirmation with no argument asks the user about a call."""
     if capability == SANDBOX:  # policy.sandbox.approval
         return f"Allow {capability} to run this code?\n\n{args['code']}"
     return f"Allow {capability}?"  # policy.confirm.message

@@ -5,12 +5,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from tracemark._support.surrogates import well_formed
 from tracemark._support.values import Json, JsonObject, compact
 from tracemark._support.watched import WatchedDict, WatchedList
 from tracemark.protocol.exchange import Failure
 from tracemark.reference.shapes import Shape
 from tracemark.reference.tools import BoundTool
-from tracemark.reference.unicode import well_formed
 
 # A degenerate reply would fill the context window, and invite its own echo.
 _MAX_ECHO = 2000

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 
+from tracemark._support.surrogates import split_open_half, well_formed
 from tracemark.protocol.exchange import Delta, Failure, Reply
 from tracemark.reference.repetition import RepetitionGuard
 from tracemark.reference.requests import Listener, ReadStream, Steps
-from tracemark.reference.unicode import split_open_half, well_formed
 
 
 def read_stream(

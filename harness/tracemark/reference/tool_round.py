@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
+from tracemark._support.surrogates import join_halves
 from tracemark._support.values import Json, JsonObject, to_json, type_name
 from tracemark.errors import PolicyDeniedError, ToolInvocationError
 from tracemark.protocol.exchange import Failure, ToolCall
@@ -12,7 +13,6 @@ from tracemark.reference.replies import UnreadableReply, parse_json
 from tracemark.reference.requests import Steps
 from tracemark.reference.task import Task
 from tracemark.reference.tools import BoundTool
-from tracemark.reference.unicode import join_halves
 
 # Makes a call whose arguments fit. Raises `PolicyDeniedError` or `ToolInvocationError`.
 ToolCaller: TypeAlias = Callable[[BoundTool, JsonObject], Steps[Json]]

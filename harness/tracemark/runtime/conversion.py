@@ -6,10 +6,10 @@ from typing import cast, get_args
 
 from pydantic_core import to_jsonable_python
 
+from tracemark._support.surrogates import well_formed
 from tracemark._support.values import Json, JsonObject, copy_if_plain, to_json
 from tracemark.errors import InputError
 from tracemark.protocol.exchange import Delta, Finish, Reply, ToolCall
-from tracemark.reference.unicode import well_formed
 
 _FINISHES = get_args(Finish)
 _TEXT_OR_NONE = (str, type(None))
