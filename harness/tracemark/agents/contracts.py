@@ -49,7 +49,7 @@ class Contract:
         self._explicit = None if schema is None else checked_schema(json.dumps(schema))
         self._derived = self._type.schema if self._type else {}
         self._shown = self._derived if self._explicit is None else self._explicit
-        self._scalar = annotation if annotation in (str, bool) and not schema else None
+        self._scalar = annotation if annotation in (str, int, bool) and not schema else None
         nodes = self._type.nodes if self._type else []
         kinds = {node["type"] for node in nodes}
         # Even when strict, pydantic lets `true` stand for the choice 1 and 1 for `true`, checks an
@@ -84,7 +84,8 @@ class Contract:
 
         A number past 2^53 is a double that may have been rounded, and so is no integer.
         """
-        if type(value) is self._scalar:
+        is_rounded = type(value) is int and abs(value) > MAX_EXACT_INTEGER
+        if type(value) is self._scalar and not is_rounded:
             return value
         try:
             data = encode(value)

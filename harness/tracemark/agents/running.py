@@ -5,6 +5,7 @@ so nothing says for which call it works. It is held to the policies of each call
 """
 
 import os
+import sys
 import threading
 import weakref
 from collections.abc import Callable, Iterable
@@ -117,6 +118,12 @@ def _holds(agent: Agent, owner: object) -> bool:
 
 def _guard_copies_of(kind: type[Agent]) -> None:
     """Keep an agent guarded in a process pool. Other pickling does not use this reducer."""
+    # The registry keeps a class for good, so leave out those that pickle could not find anyway.
+    found: object = sys.modules.get(kind.__module__)
+    for name in kind.__qualname__.split("."):
+        found = getattr(found, name, None)
+    if found is not kind:
+        return
     from multiprocessing.reduction import ForkingPickler
 
     ForkingPickler.register(kind, _reduce)

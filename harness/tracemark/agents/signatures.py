@@ -102,13 +102,12 @@ class Signature:
         for name in self._required:
             if name not in named:
                 checks.violations.append(f"missing required argument {show(name)}")
-        if unknown := named.keys() - self._python.parameters.keys():
-            checks.violations.append(f"unknown argument {show(min(unknown))}")
         values: Any = {}
-        for name in filter(named.__contains__, self._python.parameters):
-            contract = self.params[name]
+        for name, value in named.items():
+            if (contract := self.params.get(name)) is None:
+                raise Violation(f"unknown argument {show(name)}")
             convert = contract.instance if from_cell else contract.exact_instance
-            values[name] = self._convert(checks, convert, name, named[name])
+            values[name] = self._convert(checks, convert, name, value)
         return BoundArguments(self._python, checks.done(values))
 
     def _convert(self, checks: "_Checks", convert: _Convert, name: str, value: Any) -> Any:
