@@ -1,10 +1,15 @@
 """`app:MODULE:FUNCTION`, and loop jobs for `cmd:` backends."""
 
+import json
 import re
 import sys
+import threading
+import time
 import venv
 from contextlib import closing
+from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from manual import fenced
@@ -14,7 +19,9 @@ from tracemark import load_suite, parse_case, run_case
 from tracemark._support import npm
 from tracemark.backends.app import AppBackend
 from tracemark.backends.process import process_backend
+from tracemark.backends.provider_link import play_job
 from tracemark.errors import InputError
+from tracemark.provider import shared_provider
 from tracemark_app import declare
 
 APPS = Path(__file__).with_name("sample_apps.py")
@@ -168,3 +175,21 @@ def test_approvals_work_over_the_protocol():
         result = run_case(given, backend)
     assert_passes(result)
     assert [approval.granted for approval in result.script.approvals] == [False, True]
+
+
+def test_a_cancellation_in_flight_does_not_outlast_its_run():
+    plan = case(cancel={"request": 1}, expect={"cancelled": True}).plan("native")
+    started, order = threading.Event(), []
+
+    def cancel():
+        started.set()
+        time.sleep(0.1)
+        order.append("cancelled")
+
+    body = json.dumps({"model": "m", "messages": [{"role": "user", "content": "Go."}]})
+    with play_job(shared_provider(), plan.job, plan.script.player(), cancel) as endpoint:
+        url = urlsplit(endpoint.url)
+        with closing(HTTPConnection(url.netloc)) as client:
+            client.request("POST", f"{url.path}/chat/completions", body)
+            assert started.wait(30)
+    assert [*order, "ended"] == ["cancelled", "ended"]

@@ -1,17 +1,20 @@
 """Playing a job's script on the scripted provider, for a backend that asks it over HTTP."""
 
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import takewhile
 from typing import cast
 
 from tracemark.kinds.workflow.compiled import compile_job
 from tracemark.protocol.job_bodies import LoopJob, WorkflowJob
-from tracemark.protocol.jobs import Job
+from tracemark.protocol.jobs import CancelBy, Job
 from tracemark.provider import Endpoint, Provider, ProviderRequest, stage_named_in
 from tracemark.provider.clients import usual_output_tool
 from tracemark.suite.script import ScriptPlayer
 
 
+@contextmanager
 def play_job(
     provider: Provider,
     job: Job,
@@ -19,27 +22,42 @@ def play_job(
     cancel: Callable[[], object],
     *,
     at_root: bool = False,
-) -> Endpoint:
-    """Open an endpoint for one run of `job`. `cancel` is called to cancel the run."""
-    if job.kind != "loop":
-        stage_of = _stage_finder(cast(WorkflowJob, job.body))
-        return provider.open(
-            script, stage_of=stage_of, on_cancel=lambda _: cancel(), at_root=at_root
-        )
-    mocks = {tool["name"] for tool in cast(LoopJob, job.body)["tools"]}
+) -> Iterator[Endpoint]:
+    """An endpoint for one run of `job`. `cancel` cancels that run, from the provider's thread.
+
+    No call of `cancel` outlasts the `with` block, where it would meet the next run's messages.
+    """
+    lock, is_over = threading.Lock(), False
+
+    def on_cancel(by: CancelBy) -> None:
+        with lock:
+            if not is_over:
+                cancel()
+
+    is_loop = job.kind == "loop"
+    with provider.open(
+        script,
+        stage_of=(lambda _: "") if is_loop else _stage_finder(cast(WorkflowJob, job.body)),
+        output_tool=_output_tool_finder(cast(LoopJob, job.body)) if is_loop else usual_output_tool,
+        on_cancel=on_cancel,
+        at_root=at_root,
+    ) as endpoint:
+        try:
+            yield endpoint
+        finally:
+            with lock:
+                is_over = True
+
+
+def _output_tool_finder(body: LoopJob) -> Callable[[ProviderRequest], str | None]:
+    """Many loops take a structured output as the arguments of one more tool."""
+    mocks = {tool["name"] for tool in body["tools"]}
 
     def output_tool(request: ProviderRequest) -> str | None:
-        # Many loops take a structured output as the arguments of one more tool.
         added = [tool.name for tool in request.offered if tool.name not in mocks]
         return added[0] if len(added) == 1 else usual_output_tool(request)
 
-    return provider.open(
-        script,
-        stage_of=lambda _: "",
-        output_tool=output_tool,
-        on_cancel=lambda _: cancel(),
-        at_root=at_root,
-    )
+    return output_tool
 
 
 def _stage_finder(body: WorkflowJob) -> Callable[[ProviderRequest], str]:
