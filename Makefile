@@ -35,10 +35,10 @@ unit: $(READY)
 	$(BIN)/pytest harness/tests fixtures -n 2 --dist loadfile -q
 
 gates: $(READY)
-	$(GATE) $(PUBLISHED:%=--backend %) --report reports/published
+	$(GATE) conformance $(PUBLISHED:%=--backend %) --report reports/published
 
 lab: $(READY)
-	$(GATE) --backend browser --backend webllm --report reports/lab
+	$(GATE) conformance --backend browser --backend webllm --report reports/lab
 	$(GATE) browser-lab/conformance --backend reference-session --backend nemoir-session --report reports/sessions
 	$(BIN)/tracemark lab live --model $(LIVE_MODEL) --report reports/live
 
@@ -53,7 +53,7 @@ package: $(READY)
 
 ## Rewrite reports/matrix.md.
 matrix: gates lab
-	$(GATE) --report reports/reference
+	$(GATE) conformance --report reports/reference
 	$(BIN)/tracemark report $(addprefix reports/,reference published lab sessions live) --out reports/all
 	cp reports/all/summary.md reports/matrix.md
 

@@ -3,7 +3,7 @@
 import hashlib
 import re
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -14,38 +14,66 @@ from tracemark._support.values import printable
 from tracemark.backends.base import BackendFault
 from tracemark.backends.registry import open_backend
 from tracemark.errors import InputError
-from tracemark.judge.diff import diff_traces
+from tracemark.kinds.loading import load_suite
 from tracemark.protocol.jobs import BackendInfo
+from tracemark.report.evidence import add_evidence, backend_options
 from tracemark.report.known import (
-    NO_REASON,
-    CaseKey,
     Cause,
-    KnownFailures,
     Observed,
+    hold_against,
+    key_of,
     load_known,
     update_known,
 )
-from tracemark.report.results import MAX_STORED_EVENTS, BackendRecord, CaseRecord, Results, Shard
+from tracemark.report.results import BackendRecord, CaseRecord, Results, Shard
 from tracemark.runner import Result, run_case
 from tracemark.suite.case import Case
 from tracemark.suite.clauses import packaged_clauses
-from tracemark.suite.writer import suite_text
+from tracemark.suite.snapshot_files import SnapshotUpdate, remove_unused, snapshot_folder
+
+
+@dataclass(frozen=True)
+class ReportFolder:
+    """Where the reports go. `leave` names those that someone else writes there."""
+
+    path: Path
+    leave: Collection[str] = ()
+
+    def begin(self, backends: Sequence[str]) -> None:
+        """Call it first, so that no run, however it ends, leaves an older, green report."""
+        records = [BackendRecord(backend=name) for name in dict.fromkeys(backends or ["reference"])]
+        self.write(Results(tracemark=__version__, complete=False, backends=records, cases=[]))
+
+    def write(self, results: Results, places: Iterable[Path] = ()) -> None:
+        """Raises `InputError` if a report cannot be written, or would replace a user's file."""
+        # The report's writers are slow to import, and most runs write none.
+        from tracemark.report.write import write_report
+
+        write_report(results, self.path, places=places, leave=self.leave)
 
 
 @dataclass(frozen=True)
 class GateOptions:
+    """What `tracemark test` and the pytest plugin let a user choose."""
+
     backends: Sequence[str]
     settings: Settings
     # A file, a folder with a file for each backend, or "shipped".
     known: str | None = None
     update_known: bool = False
-    report: Path | None = None
+    report: ReportFolder | None = None
     shard: str | None = None
     # `NAME` or `NAME: TEXT`, for the failures that an update finds without a cause.
     cause: str | None = None
+    snapshots: SnapshotUpdate = "none"
 
 
 class Gate:
+    """One run: `select` its cases, `check` each on each backend, `close`, and `conclude`.
+
+    Raises `InputError` if an option or a known-failure file is wrong.
+    """
+
     def __init__(self, options: GateOptions) -> None:
         self.options = options
         self.backends = {
@@ -58,7 +86,8 @@ class Gate:
         if options.cause and not options.update_known:
             raise InputError("--cause needs --update-known, whose new entries it is for")
         self._cause = Cause.parse(options.cause, self._known.values()) if options.cause else None
-        self._resolve = cache(Path.resolve)
+        self._resolve = cache(lambda file: str(Path.resolve(file)))
+        self._backend_options = cache(lambda name: backend_options(name, options.settings))
 
     def select(self, ids: Iterable[str]) -> set[str]:
         """Those of all the run's case ids that fall to this shard."""
@@ -78,48 +107,24 @@ class Gate:
         return info
 
     def check(self, case: Case, backend: str) -> tuple[Result, CaseRecord]:
+        """Run `case`. The record has the gate's verdict, which takes known failures into account.
+
+        Raises `InputError` if the backend cannot be set up.
+        """
         if not self.infos[backend].name:
             self.start(backend)
         started = time.perf_counter()
-        result = run_case(case, self.backends[backend])
+        result = run_case(case, self.backends[backend], snapshots=self.options.snapshots)
         seconds = time.perf_counter() - started
         record = CaseRecord.of(case, result, backend, self._resolve(case.origin.file), seconds)
-        record.covers, record.declined = case.covers, result.declined
+        record.covers = case.covers
         # No known failure excuses a backend that never started.
-        if backend in self._known and self.infos[backend].name:
-            self._hold_against(self._known[backend], record)
+        known = self._known.get(backend) if self.infos[backend].name else None
+        hold_against(known, record, result, updating=self.options.update_known)
         if self.options.report:
-            _add_evidence(record, result)
+            add_evidence(record, result, self._backend_options(backend))
         case.release()
         return result, record
-
-    def _hold_against(self, known: KnownFailures, record: CaseRecord) -> None:
-        entry, file = known.entries.get(_key(record)), known.path
-        if record.fails and (
-            self.options.update_known or (entry and set(entry.fails) == set(record.fails))
-        ):
-            record.verdict, record.reason = "known", entry.reason if entry else NO_REASON
-        elif self.options.update_known:
-            return
-        elif entry is None:
-            if record.declined and _key(record) not in known.declined:
-                record.verdict = "fail"
-                record.detail = _about(
-                    record,
-                    f"the backend declined it ({record.reason}), and {file} does not list it "
-                    "as declined; --update-known adds it",
-                )
-        elif record.fails:
-            record.detail += printable(
-                f"\n\n  {file} knows another failure: {'; '.join(entry.fails)}"
-            )
-        else:
-            now = "passes" if record.verdict == "pass" else f"is unsupported ({record.reason})"
-            record.verdict = "unexpected-pass" if record.verdict == "pass" else "fail"
-            record.detail = _about(
-                record,
-                f"it {now}, and {file} lists it as a known failure; --update-known removes it",
-            )
 
     def close(self) -> list[str]:
         """Stop the backends, and return what was wrong with how they ended."""
@@ -152,13 +157,19 @@ class Gate:
             cases=list(records),
         )
         if self.options.report:
-            _write(results, self.options.report)
+            self.options.report.write(results, self._named_places())
         return results
+
+    def _named_places(self) -> Iterator[Path]:
+        settings = self.options.settings
+        yield from (known.path.parent for known in self._known.values())
+        yield from filter(Path.is_absolute, map(Path, settings.packages.values()))
+        yield from filter(None, (settings.cell_vm, settings.chromium))
 
     def _settle_known(self, backend: str, records: Sequence[CaseRecord]) -> Iterator[str]:
         """Update the backend's file, or else give what turns the gate red apart from cases."""
         known, info = self._known[backend], self.infos[backend]
-        fails = {_key(record): record.fails for record in records}
+        fails = {key_of(record): record.fails for record in records}
         if not self.options.update_known:
             yield from known.stale(fails).values()
             if info.name and (lost := known.features.difference(info.features)):
@@ -167,35 +178,29 @@ class Gate:
                     f"which {known.path} lists; --update-known removes it"
                 )
         elif info.name:
-            declined = [_key(record) for record in records if record.declined]
+            declined = [key_of(record) for record in records if record.declined]
             run = Observed(backend, info.version, info.features, fails, declined)
             entries = update_known(known.path, run, self._cause).entries
             for record in records:
                 if record.verdict == "known":
-                    record.reason = entries[_key(record)].reason
+                    record.reason = entries[key_of(record)].reason
         else:
             yield f"{backend} never started, so {known.path} stays as it is"
 
 
-def begin_report(folder: Path, backends: Sequence[str]) -> None:
-    """Call it before all else, so that no run, however it ends, leaves an older, green report."""
-    records = [BackendRecord(backend=name) for name in dict.fromkeys(backends or ["reference"])]
-    _write(Results(tracemark=__version__, complete=False, backends=records, cases=[]), folder)
+def finish_snapshot_update(records: Sequence[CaseRecord], *, remove: bool = True) -> str:
+    """Say what an update did. With `remove`, first delete the snapshots that no case asks for.
 
-
-def _write(results: Results, folder: Path) -> None:
-    # The report's writers are slow to import, and most runs write none.
-    from tracemark.report.write import write_report
-
-    write_report(results, folder)
-
-
-def _about(record: CaseRecord, text: str) -> str:
-    return printable(f"{record.file}:{record.line}: {record.name}\n  {text}")
-
-
-def _key(record: CaseRecord) -> CaseKey:
-    return CaseKey(Path(record.file), record.name)
+    That is read from the suites themselves, so it does not depend on which of their cases ran.
+    """
+    removed = []
+    for suite in sorted(map(Path, {record.file for record in records})) if remove else ():
+        if snapshot_folder(suite).is_dir():
+            cases = load_suite(suite)
+            wanted = [case.name for case in cases if "snapshot" in case.expectations.stated]
+            removed += remove_unused(suite, wanted)
+    written = sum(record.snapshots_written for record in records)
+    return f"snapshots: {written} written" + (f", {len(removed)} unused removed" if removed else "")
 
 
 def _parse_shard(text: str) -> Shard:
@@ -203,12 +208,3 @@ def _parse_shard(text: str) -> Shard:
     if not parts or not 1 <= int(parts[1]) <= int(parts[2]):
         raise InputError(f"a shard is K/N with K from 1 to N, such as 2/4; got {text!r}")
     return Shard(index=int(parts[1]), count=int(parts[2]))
-
-
-def _add_evidence(record: CaseRecord, result: Result) -> None:
-    record.source = suite_text([result.case.origin.raw], quick=True)
-    record.event_count, record.events = len(result.events), result.events[:MAX_STORED_EVENTS]
-    if record.backend != "reference" and result.verdict != "unsupported":
-        reference = run_case(result.case)
-        if reference.verdict != "unsupported" and diff_traces(reference.events, result.events):
-            record.reference_events = reference.events[:MAX_STORED_EVENTS]

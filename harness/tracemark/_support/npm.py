@@ -11,7 +11,7 @@ from typing import Literal
 
 from tracemark._support import cache
 from tracemark._support.assets import asset
-from tracemark.errors import InputError, did_you_mean
+from tracemark.errors import InputError, SetupError, did_you_mean
 
 NODE = "nodejs=20"
 BUNDLES_KEPT = 8
@@ -83,18 +83,33 @@ def bundle(
             copy.parent.mkdir(parents=True, exist_ok=True)
             copy.write_bytes(content)
         modules = packages / "node_modules"
-        cache.run_step(
-            f"bundling {', '.join(entries)}",
-            [node_program(), modules / "esbuild/bin/esbuild", *arguments],
-            cwd=folder,
-            env={"NODE_PATH": str(modules)},
-        )
+        try:
+            cache.run_step(
+                f"bundling {', '.join(entries)}",
+                [node_program(), modules / "esbuild/bin/esbuild", *arguments],
+                cwd=folder,
+                env={"NODE_PATH": str(modules)},
+            )
+        except SetupError as error:
+            raise _unprepared(checkouts, error) or error from None
         shutil.rmtree(folder / "src")
         _drop_idle_bundles(folder.parent)
 
     folder = cache.ensure(f"{packages.name}/bundles/{key}", build)
     os.utime(folder)
     return folder
+
+
+def _unprepared(checkouts: Iterable[Path], error: SetupError) -> SetupError | None:
+    """The error in a line, if an import failed and a checkout is not installed or not built."""
+    for checkout in checkouts if "Could not resolve" in error.cause else ():
+        # A workspace keeps its packages' modules in a folder above them.
+        if not any((folder / "node_modules").is_dir() for folder in (checkout, *checkout.parents)):
+            cause = "the checkout has no node_modules: run `npm ci` there, and then its build"
+            return SetupError(cause, file=checkout)
+        if "was not found on the file system" in error.cause:
+            return SetupError("the checkout is not built: run `npm run build` there", file=checkout)
+    return None
 
 
 def _checkout(source: str) -> Path | None:

@@ -1,7 +1,7 @@
 """Settings of backends, from `[tool.tracemark]` in pyproject.toml and from options."""
 
 import tomllib
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +13,8 @@ from tracemark.errors import InputError
 
 
 class Settings(BaseModel):
+    """What a project or a run chooses for its backends."""
+
     model_config = ConfigDict(
         extra="forbid", frozen=True, defer_build=True, validate_by_name=True, allow_inf_nan=False
     )
@@ -38,7 +40,6 @@ def load_settings(
     timeout: float | None = None,
     cell_vm: Path | None = None,
     packages: Iterable[str] = (),
-    backends: Collection[str] | None = None,
 ) -> Settings:
     """The settings of the project around `start`, under the given options."""
     file = find_project(start)
@@ -46,9 +47,6 @@ def load_settings(
     if timeout is not None and not 0 < timeout < 1e6:
         raise InputError(f"the timeout must be a positive number of seconds, got {timeout}")
     given = _anchored(Settings(cell_vm=cell_vm, packages=dict(map(_split, packages))), Path.cwd())
-    if given.packages and backends is not None and set(backends) <= {"reference"}:
-        hint = "name the backend that is to run on it"
-        raise InputError("the reference uses no package, so yours would go untested", hint=hint)
     return Settings(
         timeout=timeout or stored.timeout,
         cell_vm=given.cell_vm or stored.cell_vm,

@@ -4,19 +4,14 @@ import json
 from pathlib import Path
 
 from tracemark._support.settings import Settings
-from tracemark.errors import InputError, did_you_mean
 
 COMPILER = "@nemoir/compiler-wasm"
 WEB_RUNTIME = "@nemoir/web-runtime"
 PYTHON_RUNTIME = "nemoir-runtime"
-_REPLACEABLE = (COMPILER, WEB_RUNTIME, PYTHON_RUNTIME, "@mlc-ai/web-llm")
 
 
 def replacements(settings: Settings, *names: str) -> dict[str, str]:
     """Those of `names` that the settings replace. One setting serves every backend of a run."""
-    for name in settings.packages:
-        if name not in _REPLACEABLE:
-            raise InputError(f"unknown package {name!r}", hint=did_you_mean(name, _REPLACEABLE))
     return {name: settings.packages[name] for name in names if name in settings.packages}
 
 

@@ -20,7 +20,7 @@ BACKENDS = {
     "reference-session": "tracemark.backends.session.backend:open_reference_backend",
 }
 ENTRY_POINTS = "tracemark.backends"
-_COMMAND, _APP = "cmd:", "app:"
+_COMMAND, APP = "cmd:", "app:"
 
 
 def open_backend(name: str, settings: Settings | None = None) -> Backend:
@@ -35,16 +35,22 @@ def open_backend(name: str, settings: Settings | None = None) -> Backend:
         from tracemark.backends.process import process_backend
 
         return process_backend(_words(name), timeout=settings.timeout)
-    if name.startswith(_APP):
+    if name.startswith(APP):
         from tracemark.backends.app import AppBackend
 
-        return AppBackend(name.removeprefix(_APP), timeout=settings.timeout)
-    opener = resolve_name(BACKENDS[name]) if name in BACKENDS else _installed(name)
+        return AppBackend(name.removeprefix(APP), timeout=settings.timeout)
+    opener = resolve_name(BACKENDS[name]) if name in BACKENDS else installed_opener(name)
     backend: Backend = opener(settings)
     return backend
 
 
-def _installed(name: str) -> Callable[[Settings], Backend]:
+def is_users_own(name: str) -> bool:
+    """Whether `name` is a command or an app, which the user sets up alone."""
+    return name.startswith((_COMMAND, APP))
+
+
+def installed_opener(name: str) -> Callable[[Settings], Backend]:
+    """The entry point `name`. Raises `InputError` if there is none, or if it cannot be loaded."""
     # Slow to import and to scan, so our own backends do without it.
     from importlib.metadata import entry_points
 

@@ -75,11 +75,12 @@ def main() -> None:
     try:
         app(prog_name="tracemark")
     except (InputError, OSError) as error:
+        from tracemark._support.masking import mask
         from tracemark._support.values import printable
 
         if isinstance(error, OSError):
             if error.filename is None:
                 raise
             error = InputError(str(error.strerror), file=error.filename)
-        print(f"error: {printable(str(error))}", file=sys.stderr)
+        print(f"error: {printable(mask(str(error)))}", file=sys.stderr)
         sys.exit(2)

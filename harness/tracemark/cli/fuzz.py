@@ -45,7 +45,7 @@ def fuzz(
     """Search for cases in which a backend and the reference disagree."""
     from random import randrange
 
-    from tracemark._support.settings import load_settings
+    from tracemark.backends.packages import settings_for
     from tracemark.errors import InputError
     from tracemark.explore.fuzz import campaign as session
 
@@ -53,8 +53,8 @@ def fuzz(
         raise InputError(f"--seconds must be a positive number, got {seconds}")
     options = session.FuzzOptions(
         backend=backend,
-        settings=load_settings(
-            Path.cwd(), timeout=timeout, cell_vm=cell_vm, packages=packages or ()
+        settings=settings_for(
+            [backend], Path.cwd(), timeout=timeout, cell_vm=cell_vm, packages=packages
         ),
         kinds=kinds or (["cells"] if cell_vm else ()),
         seed=randrange(10**6) if seed is None else seed,

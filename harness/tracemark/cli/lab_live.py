@@ -51,13 +51,15 @@ def live(
     packages: Packages = None,
 ) -> None:
     """Let a real model answer under the web runtime, and hold the run against the reference."""
-    from tracemark._support.settings import load_settings
+    from tracemark.backends.packages import settings_for
     from tracemark.errors import InputError
     from tracemark.explore.live.batch import LiveReport, run_cases
     from tracemark.explore.live.cases import packaged_folder
     from tracemark.explore.live.selection import choose_cases
 
-    settings = load_settings(Path.cwd(), timeout=timeout, cell_vm=cell_vm, packages=packages or ())
+    settings = settings_for(
+        ["webllm"], Path.cwd(), timeout=timeout, cell_vm=cell_vm, packages=packages
+    )
     results = LiveReport(report)
     cases = choose_cases(paths or [packaged_folder()], inputs or [], options or [])
     cases = [case for case in cases if keyword.lower() in case.written.id.lower()]

@@ -43,14 +43,16 @@ def open_page(
     from contextlib import closing, suppress
 
     from tracemark._support.assets import asset
-    from tracemark._support.settings import load_settings
+    from tracemark.backends.packages import settings_for
     from tracemark.explore.live.cases import packaged_folder
     from tracemark.explore.live.selection import choose_cases
     from tracemark.lab_ui.requests import Desk
     from tracemark.lab_ui.runtimes import Stand
     from tracemark.lab_ui.server import serve_page
 
-    settings = load_settings(Path.cwd(), timeout=timeout, cell_vm=cell_vm, packages=packages or ())
+    settings = settings_for(
+        ["webllm"], Path.cwd(), timeout=timeout, cell_vm=cell_vm, packages=packages
+    )
     packaged = [packaged_folder(), asset("conformance")]
     cases = choose_cases(paths or packaged, inputs or [], options or [])
     with suppress(KeyboardInterrupt), closing(Stand(settings, timeout)) as stand:

@@ -46,8 +46,10 @@ def run(
     """Run a workflow or one case, and show what happens. Exits 1 if it fails."""
     import sys
 
+    from tracemark._support.masking import Masker
     from tracemark.kinds.loading import load_case
     from tracemark.protocol.events import Event
+    from tracemark.protocol.masked_trace import TraceMasker, mask_trace
     from tracemark.protocol.trace import TRACE_HEADER, trace_line
     from tracemark.report.timeline import timeline_line
     from tracemark.suite.discovery import SUFFIXES
@@ -64,24 +66,30 @@ def run(
         start = prepare_run(Path(file), inputs or [], options or [], model, base_url, tools)
         if as_json:
             print(TRACE_HEADER)
-        raise typer.Exit(0 if start(show_event) else 1)
+        trace = TraceMasker(Masker(inputs))
 
-    from tracemark._support.settings import load_settings
+        def show_masked(event: Event) -> None:
+            for masked in trace.feed(event):
+                show_event(masked)
+
+        raise typer.Exit(0 if start(show_masked) else 1)
+
+    from tracemark.backends.packages import settings_for
     from tracemark.backends.registry import open_backend
     from tracemark.runner import run_and_close
 
     if inputs or options or model or base_url or tools:
         raise InputError("a case brings its own inputs, options, model and tools", file=file)
     chosen = load_case(file, case or named)
-    settings = load_settings(
-        Path.cwd(), timeout=timeout, cell_vm=cell_vm, packages=packages or (), backends=[backend]
+    settings = settings_for(
+        [backend], Path.cwd(), timeout=timeout, cell_vm=cell_vm, packages=packages
     )
     result = run_and_close(chosen, open_backend(backend, settings))
     if result.verdict == "unsupported":
         raise InputError(f"{chosen.name!r} is unsupported on {backend}: {result.reason}", file=file)
     if as_json:
         print(TRACE_HEADER)
-    for event in result.events:
+    for event in mask_trace(result.events, result.masker()):
         show_event(event)
     if failure := result.explain():
         print(f"\n{failure}", file=sys.stderr)

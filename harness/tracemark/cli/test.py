@@ -1,28 +1,29 @@
 """`tracemark test`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from tracemark.cli.options import CellVm, Known, Packages, Report, Timeout
 
-if TYPE_CHECKING:
-    from tracemark.gate import Gate
-    from tracemark.suite.case import Case
-
 
 def run_suites(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(help="Suite files or folders. By default, the packaged suites."),
+        typer.Argument(
+            help="Suite files or folders. By default, the suites below the working folder; the "
+            "packaged ones too if there are none, or on a backend other than the reference and "
+            "your app."
+        ),
     ] = None,
     backend: Annotated[
         list[str] | None,
         typer.Option(
             metavar="NAME",
             help="reference (default), nemoir-python, nemoir-web, nemoir-web-native, browser, "
-            "webllm, nemoir-session, reference-session or cmd:COMMAND. May be repeated.",
+            "webllm, nemoir-session, reference-session, app:MODULE:FUNCTION or cmd:COMMAND. "
+            "May be repeated.",
         ),
     ] = None,
     known: Known = None,
@@ -36,6 +37,9 @@ def run_suites(
             help="With --update-known: the cause of the failures that have none yet.",
         ),
     ] = None,
+    snapshot_update: Annotated[
+        bool, typer.Option("--snapshot-update", help="Write the snapshots of the cases that run.")
+    ] = False,
     report: Report = None,
     keyword: Annotated[
         str, typer.Option("-k", metavar="TEXT", help="Only cases with this in their id or clauses.")
@@ -52,25 +56,34 @@ def run_suites(
     packages: Packages = None,
 ) -> None:
     """Run suites on the reference or on other backends."""
-    from tracemark._support.settings import load_settings
+    from tracemark.backends.packages import settings_for
     from tracemark.explore.coverage.measure import SuiteCoverage
-    from tracemark.gate import Gate, GateOptions, begin_report
+    from tracemark.gate import Gate, GateOptions, ReportFolder, finish_snapshot_update
     from tracemark.report.terminal import print_summary
+    from tracemark.selection import choose_cases
 
-    if report:
-        begin_report(report, backend or ())
-    settings = load_settings(
-        Path.cwd(),
-        timeout=timeout,
-        cell_vm=cell_vm,
-        packages=packages or (),
-        backends=backend or (),
+    backends, folder = backend or [], ReportFolder(report) if report else None
+    if folder:
+        folder.begin(backends)
+    settings = settings_for(
+        backends, Path.cwd(), timeout=timeout, cell_vm=cell_vm, packages=packages
     )
-    gate = Gate(GateOptions(backend or (), settings, known, update_known, report, shard, cause))
-    records, interrupted, reached = [], False, SuiteCoverage()
+    gate = Gate(
+        GateOptions(
+            backends,
+            settings,
+            known,
+            update_known,
+            folder,
+            shard,
+            cause,
+            snapshots="all" if snapshot_update else "none",
+        )
+    )
+    records, notes, interrupted, reached = [], [], False, SuiteCoverage()
     try:
-        cases = _choose_cases(gate, paths, keyword)
-        for name in gate.backends:
+        chosen, notes = choose_cases(gate, paths or [], keyword)
+        for name, cases in chosen.items():
             for case in cases:
                 result, record = gate.check(case, name)
                 records.append(record)
@@ -80,29 +93,13 @@ def run_suites(
         interrupted = True
     finally:
         problems = gate.close()
-    results = gate.conclude(records, problems, complete=not interrupted)
     if coverage:
         from tracemark.explore.simulate.report import report_suite_coverage
 
+        # Before the report, whose page links to this one.
         report_suite_coverage(reached.by_place(), report)
-    print_summary(results)
+    results = gate.conclude(records, problems, complete=not interrupted)
+    if snapshot_update:
+        notes.append(finish_snapshot_update(records))
+    print_summary(results, notes)
     raise typer.Exit(130 if interrupted else results.exit_status())
-
-
-def _choose_cases(gate: "Gate", paths: list[Path] | None, keyword: str) -> list["Case"]:
-    from tracemark._support.assets import asset
-    from tracemark.errors import InputError
-    from tracemark.kinds.loading import load_suite
-    from tracemark.suite.discovery import find_suites
-
-    if not paths:
-        paths = [asset("conformance")]
-        if any(info and "session" in info.features for info in map(gate.start, gate.backends)):
-            paths.append(asset("browser-lab") / "conformance")
-    cases = [case for file in find_suites(paths) for case in load_suite(file)]
-    wanted = keyword.lower()
-    cases = [case for case in cases if wanted in " ".join([case.id, *case.covers]).lower()]
-    if not cases:
-        raise InputError(f"no case matches -k {keyword!r}")
-    chosen = gate.select(case.id for case in cases)
-    return [case for case in cases if case.id in chosen]

@@ -11,12 +11,13 @@ from tracemark.judge.calls import CallOrGroup, check_calls
 from tracemark.judge.endings import check_error, check_output
 from tracemark.judge.events import check_absent, check_each, check_events, check_trace
 from tracemark.judge.requests import ExpectedRequest, check_model_calls, check_requests
-from tracemark.suite.expect import Check, Expectations
+from tracemark.judge.snapshots import SnapshotExpectations
+from tracemark.suite.expect import Check
 from tracemark.suite.model import Count
 from tracemark.suite.patterns import Pattern
 
 
-class EventExpectations(Expectations):
+class EventExpectations(SnapshotExpectations):
     """What a run's trace must hold."""
 
     events: Annotated[list[Pattern], Check(check_events, needs_events=True)] = Field(
@@ -41,7 +42,7 @@ class EventExpectations(Expectations):
                 yield ("each", kind, index), pattern | {"kind": kind}
 
 
-class RunExpectations(Expectations):
+class RunExpectations(SnapshotExpectations):
     """What the harness sees for itself of a run with a model and tools."""
 
     nullable = ("output",)

@@ -17,6 +17,7 @@ _OPTIONS = {
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
+    """The options of `tracemark test`, with a prefix. Those for snapshots are syrupy's."""
     add = parser.getgroup("tracemark").addoption
     add(
         "--tracemark-backend",
@@ -39,8 +40,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    # xdist's controller collects nothing, so it must be told to gather the results.
+    """Start the gate if an option asks for one."""
     option = config.option
+    if hasattr(option, "ignore_file_extensions"):
+        # syrupy deletes what it does not know from a `__snapshots__` beside Python tests.
+        option.ignore_file_extensions = [*(option.ignore_file_extensions or ()), "tracemark"]
+    # xdist's controller collects nothing, so it must be told to gather the results.
     if (
         option.tracemark_backend
         or option.tracemark_update_known
@@ -53,6 +58,7 @@ def pytest_configure(config: pytest.Config) -> None:
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_node_collection_finished(node: Any, ids: Sequence[str]) -> None:
+    """Have xdist's controller gather the results, if the workers found a suite."""
     if any(node_id.partition("::")[0].endswith(_SUFFIXES) for node_id in ids):
         from tracemark.plugin.run import GateRun
 
@@ -72,6 +78,7 @@ def scripted_model(request: pytest.FixtureRequest) -> Iterator[object]:
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    """Collect each suite."""
     # Editors and macOS leave hidden files with a suite's ending beside it.
     if not file_path.name.endswith(_SUFFIXES) or file_path.name.startswith("."):
         return None

@@ -3,23 +3,32 @@
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from warnings import WarningMessage
 
 import pytest
 
+from tracemark._support.masking import mask
 from tracemark._support.values import printable
 from tracemark.errors import InputError
+from tracemark.kinds.foreign import left_out_note, load_found_suite
 from tracemark.kinds.loading import load_suite
 from tracemark.plugin.run import RECORD, GateRun
 from tracemark.suite.case import Case
 
 
 class SuiteFile(pytest.File):
+    """A `*.suite.yaml`. Another tool's is left out with a warning, unless the user names it."""
+
     def collect(self) -> Iterator[pytest.Item]:
-        run = GateRun.of(self.config)
+        load = load_suite if self.session.isinitpath(self.path) else load_found_suite
         try:
-            cases = load_suite(self.path)
+            cases = load(self.path)
         except InputError as error:
-            raise self.CollectError(printable(str(error))) from None
+            raise self.CollectError(printable(mask(str(error)))) from None
+        if cases is None:
+            self._warn_left_out()
+            return
+        run = GateRun.of(self.config)
         for case in cases:
             # `::` parts a node id.
             name = printable(case.name).replace("\n", "\\n").replace("::", ":\\:")
@@ -27,8 +36,21 @@ class SuiteFile(pytest.File):
                 suffix = f"[{backend}]" if len(run.gate.backends) > 1 else ""
                 yield CaseItem.from_parent(self, name=name + suffix, case=case, backend=backend)
 
+    def _warn_left_out(self) -> None:
+        # Not through `warnings.warn`, which a project's filters may hide or turn into an error.
+        warning = pytest.PytestCollectionWarning(
+            printable(f"tracemark {left_out_note(self.nodeid)}")
+        )
+        message = WarningMessage(warning, type(warning), str(self.path), 1)
+        arguments = {"when": "collect", "nodeid": self.nodeid, "location": None}
+        self.ihook.pytest_warning_recorded.call_historic(
+            kwargs={"warning_message": message, **arguments}
+        )
+
 
 class CaseItem(pytest.Item):
+    """A case on one backend. It is skipped if unsupported, and xfails as a known failure."""
+
     def __init__(self, *, case: Case, backend: str, **arguments: Any) -> None:
         super().__init__(**arguments)
         self.case, self.case_id, self.backend = case, case.id, backend

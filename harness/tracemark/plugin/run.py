@@ -8,11 +8,13 @@ from typing import Any, Self
 
 import pytest
 
-from tracemark._support.settings import load_settings
+from tracemark._support.masking import mask
 from tracemark._support.values import printable
+from tracemark.backends.packages import settings_for
 from tracemark.errors import InputError
-from tracemark.gate import Gate, GateOptions, begin_report
+from tracemark.gate import Gate, GateOptions, ReportFolder, finish_snapshot_update
 from tracemark.report.results import BackendRecord, CaseRecord
+from tracemark.suite.snapshot_files import SnapshotUpdate
 
 RECORD = pytest.StashKey[CaseRecord]()
 _MANY_CASES = 500
@@ -20,18 +22,20 @@ _NAME = "tracemark-run"
 
 
 class GateRun:
+    """A plugin that gathers the records of a session's cases, and concludes at its end."""
+
     def __init__(self, config: pytest.Config) -> None:
         option = config.option
         self._is_worker = hasattr(config, "workerinput")
-        report = option.tracemark_report and Path(option.tracemark_report).absolute()
+        report = _report_folder(config)
         if report and not self._is_worker and not option.collectonly:
-            begin_report(report, option.tracemark_backend)
-        settings = load_settings(
+            report.begin(option.tracemark_backend)
+        settings = settings_for(
+            option.tracemark_backend,
             config.rootpath,
             timeout=option.tracemark_timeout,
             cell_vm=option.tracemark_cell_vm and Path(option.tracemark_cell_vm),
             packages=option.tracemark_package,
-            backends=option.tracemark_backend,
         )
         self.gate = Gate(
             GateOptions(
@@ -42,15 +46,18 @@ class GateRun:
                 report,
                 option.tracemark_shard,
                 option.tracemark_cause,
+                _snapshot_update(config),
             )
         )
         self._records: list[CaseRecord] = []
         self._problems: list[str] = []
+        self._notes: list[str] = []
         self._finished = 0
         self._broken = False
 
     @classmethod
     def of(cls, config: pytest.Config) -> Self:
+        """The session's one run, which is started on first use."""
         run = config.pluginmanager.get_plugin(_NAME)
         if not isinstance(run, cls):
             try:
@@ -120,6 +127,9 @@ class GateRun:
     def _conclude(self, session: pytest.Session, ended: bool) -> None:
         records = sorted(self._records, key=lambda record: (record.file, record.line))
         try:
+            if (update := self.gate.options.snapshots) != "none" and records:
+                remove = update == "all" and not session.config.getoption("no_cleanup", False)
+                self._notes.append(finish_snapshot_update(records, remove=remove))
             results = self.gate.conclude(
                 records, self._problems, complete=ended and not self._broken
             )
@@ -140,5 +150,23 @@ class GateRun:
         session.exitstatus = session.exitstatus or status
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        for note in self._notes:
+            terminalreporter.line(f"tracemark: {note}")
         for problem in self._problems:
-            terminalreporter.line(f"tracemark: {problem}", red=True)
+            terminalreporter.line(f"tracemark: {mask(problem)}", red=True)
+
+
+def _report_folder(config: pytest.Config) -> ReportFolder | None:
+    if not config.option.tracemark_report:
+        return None
+    folder = Path(config.option.tracemark_report).absolute()
+    junit = config.getoption("xmlpath", None)
+    is_pytests = junit and Path(junit).resolve() == (folder / "junit.xml").resolve()
+    return ReportFolder(folder, ["junit.xml"] if is_pytests else [])
+
+
+def _snapshot_update(config: pytest.Config) -> SnapshotUpdate:
+    """What syrupy's options ask for, so that one flag updates a project's snapshots and ours."""
+    if config.getoption("update_snapshots", False):
+        return "all"
+    return "new" if config.getoption("update_new_snapshots_only", False) else "none"

@@ -9,6 +9,7 @@ from tracemark._support.files import read_text
 from tracemark._support.values import MAX_DEPTH, Json, JsonObject, printable, show
 from tracemark.errors import InputError
 from tracemark.protocol.events import Event
+from tracemark.protocol.masked_trace import mask_trace
 
 TRACE_VERSION = 1
 TRACE_HEADER = json.dumps({"tracemark_trace": TRACE_VERSION})
@@ -37,8 +38,10 @@ def trace_line(event: Event) -> str:
 
 
 def dump_trace(events: Iterable[Event]) -> str:
-    """The text of a trace file."""
-    return "".join(f"{line}\n" for line in (TRACE_HEADER, *map(trace_line, events)))
+    """The text of a trace file, with credentials masked."""
+    return "".join(
+        f"{line}\n" for line in (TRACE_HEADER, *map(trace_line, mask_trace(list(events))))
+    )
 
 
 def load_trace(path: Path) -> list[Event]:

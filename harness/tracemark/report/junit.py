@@ -15,6 +15,7 @@ _TAGS = {
 
 
 def junit_xml(results: Results) -> str:
+    """A test suite for each backend. Known and unsupported cases are skipped tests."""
     root = Element("testsuites", name="tracemark")
     suites = {r.backend: _child(root, "testsuite", name=r.backend) for r in results.backends}
     for case in results.cases:
@@ -34,7 +35,7 @@ def junit_xml(results: Results) -> str:
 
 
 def _add_case(suite: Element, case: CaseRecord) -> None:
-    file = case.id.partition("::")[0]
+    file = case.suite
     element = _child(
         suite,
         "testcase",
@@ -45,7 +46,8 @@ def _add_case(suite: Element, case: CaseRecord) -> None:
         time=f"{case.seconds:.6f}",
     )
     if case.verdict != "pass":
-        message = f"{case.verdict}: {case.reason or '; '.join(case.fails)}"
+        mode = f" in {', '.join(case.failed_modes)}" if case.failed_modes else ""
+        message = f"{case.verdict}{mode}: {case.reason or '; '.join(case.fails)}"
         outcome = _child(element, _TAGS.get(case.verdict, "error"), message=message)
         outcome.text = printable(case.detail)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from tracemark._support.values import printable
+from tracemark.report.causes import group_by_cause
 from tracemark.report.matrix import BASES, Row, build_matrix, clauses_held, left_out, red_cases
 from tracemark.report.results import Results
 
@@ -14,6 +15,7 @@ _CODE = re.compile(r"(?<!`)`([^`|\\]+)`(?!`)")
 
 
 def markdown_summary(results: Results) -> str:
+    """The tallies, the failures by cause, and the matrix."""
     return "\n".join(_lines(results))
 
 
@@ -34,8 +36,20 @@ def _lines(results: Results) -> Iterator[str]:
     )
     if red := red_cases(results):
         yield "## Failures\n"
-        failures = [[c.backend, c.id, c.verdict, c.phase, "; ".join(c.fails)] for c in red]
-        yield _table(["Backend", "Case", "Verdict", "Phase", "How"], failures, _MAX_FAILURES)
+        failures = [
+            [
+                backend,
+                cause,
+                first.id + (f" and {len(others)} more" if others else ""),
+                first.verdict,
+                ", ".join(first.failed_modes),
+                first.phase,
+                "" if first.how == cause else first.how,
+            ]
+            for backend, cause, (first, *others) in group_by_cause(red)
+        ]
+        head = ["Backend", "Cause", "Cases", "Verdict", "Modes", "Phase", "How"]
+        yield _table(head, failures, _MAX_FAILURES)
     yield "## Features\n"
     yield _table(
         ["Backend", "Declares", "Cases left out"],

@@ -13,12 +13,16 @@ State: TypeAlias = Literal["fail", "known", "pass", "unsupported"]
 BASES = {
     "spec": ("Spec", "The spec says so."),
     "agreed": ("Agreed", "The spec is silent, and the published implementations agree."),
+    "provider": ("Provider", "The API docs of OpenAI or Anthropic say so."),
     "safety": ("Safety", "Tracemark's own rules. To break one is not to break the spec."),
     "own": ("Other cases", "Cases with clauses of their own, or with none."),
 }
 
 
 def state_of(verdict: Verdict) -> State:
+    """What a verdict says of a clause. A fixed case holds it, though its stale entry is red."""
+    if verdict == "unexpected-pass":
+        return "pass"
     return verdict if verdict in ("pass", "known", "unsupported") else "fail"
 
 
@@ -30,10 +34,12 @@ class Cell:
 
     @property
     def ran(self) -> int:
+        """How many of the cases the backend ran."""
         return self.counts.total() - self.counts["unsupported"]
 
     @property
     def state(self) -> State:
+        """The worst state of the cases that ran."""
         worst_first: tuple[State, ...] = ("fail", "known", "pass")
         return next((state for state in worst_first if self.counts[state]), "unsupported")
 
@@ -48,6 +54,8 @@ _MARKS = {"pass": "✓", "known": "known", "fail": "✗"}
 
 @dataclass
 class Row:
+    """A clause, and how each backend does on it."""
+
     clause: str
     text: str
     source: str
@@ -56,6 +64,7 @@ class Row:
 
     @property
     def is_broken(self) -> bool:
+        """Whether some backend fails one of its cases, known or not."""
         return any(cell.state in ("fail", "known") for cell in self.cells.values())
 
 
@@ -63,7 +72,7 @@ def build_matrix(results: Results) -> dict[str, list[Row]]:
     """The rows of each basis that has any. A case without a clause stands under its suite."""
     sections: dict[str, dict[str, Row]] = {basis: {} for basis in BASES}
     for case in results.cases:
-        for name in dict.fromkeys(case.covers) or [case.id.partition("::")[0]]:
+        for name in dict.fromkeys(case.covers) or [case.suite]:
             clause = results.clauses.get(name)
             rows = sections[clause.basis if clause else "own"]
             if name not in rows:
@@ -92,4 +101,5 @@ def left_out(results: Results, backend: str) -> Counter[str]:
 
 
 def red_cases(results: Results) -> list[CaseRecord]:
+    """The cases that keep the run from being green."""
     return [case for case in results.cases if case.verdict not in GREEN]

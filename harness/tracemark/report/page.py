@@ -1,45 +1,57 @@
-"""One self-contained HTML page: the matrix, which opens down to each case and its trace."""
+"""One self-contained HTML page: the failures and the matrix, which open down to each trace."""
 
 import json
+import re
 from base64 import b64encode
+from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
 from string import Template
 
 from tracemark._support.assets import asset
-from tracemark._support.values import JsonObject
+from tracemark._support.values import Json, JsonObject
 from tracemark.judge.diff import diff_traces
 from tracemark.protocol.events import Event
-from tracemark.protocol.trace import comparable, describe
-from tracemark.report.matrix import BASES, Row, build_matrix, clauses_held, left_out, state_of
-from tracemark.report.results import CaseRecord, Results
+from tracemark.report.causes import group_by_cause
+from tracemark.report.matrix import BASES, Row, build_matrix, clauses_held, left_out, red_cases
+from tracemark.report.results import EVENTS_AFTER, EVENTS_BEFORE, CaseRecord, Excerpt, Results
+from tracemark.report.timeline import describe_pair
 
 _MAX_VALUE = 300
-_MAX_TRACE_ROWS = 150
+# Each comes after those that it imports, so that they can be joined without a bundler.
+_SCRIPTS = "data", "dom", "view", "evidence", "lists", "page"
 
 
-def html_page(results: Results) -> str:
-    """Users' text travels as JSON and enters the page as text nodes only."""
-    page, style, script = (
-        (asset("browser-lab") / "src" / "report" / f"page.{kind}").read_text("utf-8")
-        for kind in ("html", "css", "js")
-    )
-    return Template(page).substitute(
-        style=style,
+def html_page(results: Results, other_pages: Sequence[str] = ()) -> str:
+    """The page, with links to the files `other_pages` beside it.
+
+    Users' text travels as JSON and enters the page as text nodes only.
+    """
+    folder = asset("browser-lab") / "src" / "report"
+    modules = "".join((folder / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
+    script = re.sub(r"(?m)^import [^;]+;\n", "", modules)
+    data = _data(results) | {"pages": other_pages}
+    return Template((folder / "page.html").read_text("utf-8")).substitute(
+        style=(folder / "page.css").read_text("utf-8"),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
-        data=json.dumps(_data(results), separators=(",", ":")).replace("<", "\\u003c"),
+        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
     )
 
 
 def _data(results: Results) -> JsonObject:
     matrix = build_matrix(results)
     columns = {record.backend: index for index, record in enumerate(results.backends)}
-    cases: dict[str, JsonObject] = {}
+    by_id: dict[str, dict[str, CaseRecord]] = {}
     for case in results.cases:
-        shared = {"name": case.name, "source": case.source, "runs": [None] * len(columns)}
-        shared["place"] = f"{case.id.partition('::')[0]}:{case.line}"
-        cases.setdefault(case.id, shared)["runs"][columns[case.backend]] = _run(case)
-    numbers = {case_id: number for number, case_id in enumerate(cases)}
+        by_id.setdefault(case.id, {})[case.backend] = case
+    numbers = {case_id: number for number, case_id in enumerate(by_id)}
+
+    def groups(cases: Iterable[CaseRecord]) -> Json:
+        return [
+            {"column": columns[backend], "cause": cause, "cases": [numbers[c.id] for c in grouped]}
+            for backend, cause, grouped in group_by_cause(cases)
+        ]
+
     return {
         "headline": results.headline(),
         "green": results.exit_status() == 0,
@@ -54,6 +66,8 @@ def _data(results: Results) -> JsonObject:
             }
             for record in results.backends
         ],
+        "new": groups(red_cases(results)),
+        "known": groups(case for case in results.cases if case.verdict == "known"),
         "sections": [
             {
                 "basis": basis,
@@ -64,40 +78,68 @@ def _data(results: Results) -> JsonObject:
             }
             for basis, rows in matrix.items()
         ],
-        "cases": list(cases.values()),
+        "cases": [_case(runs, columns) for runs in by_id.values()],
     }
 
 
-def _row(row: Row, numbers: dict[str, int]) -> JsonObject:
+def _row(row: Row, numbers: Mapping[str, int]) -> JsonObject:
     return {
         "clause": row.clause,
         "text": row.text,
         "source": row.source,
-        "broken": row.is_broken,
         "cells": [[cell.state, cell.label] for cell in row.cells.values()],
         "cases": [numbers[case_id] for case_id in row.case_ids],
     }
 
 
-def _run(case: CaseRecord) -> JsonObject:
-    ours, theirs = case.reference_events, case.events
-    found = ours is not None and diff_traces(ours, theirs, before=40, after=100)
-    if ours is not None and found:
-        trace = [[_line(theirs, b), _line(ours, a), same] for a, b, same in found.rows]
-    else:
-        trace = [[_line(theirs, at)] for at in range(min(len(theirs), _MAX_TRACE_ROWS))]
+def _case(runs: Mapping[str, CaseRecord], backends: Iterable[str]) -> JsonObject:
+    first = next(iter(runs.values()))
+    # Most backends have the same trace, which then stands once.
+    traces: list[JsonObject] = []
+    shown: list[Json] = []
+    for run in map(runs.get, backends):
+        if run and (trace := _trace(run)) not in traces:
+            traces.append(trace)
+        shown.append(run and _run(run) | {"trace": traces.index(trace)})
     return {
-        "verdict": case.verdict,
-        "state": state_of(case.verdict),
-        "phase": case.phase,
-        "reason": case.reason,
-        "fails": case.fails,
-        "detail": case.detail,
-        "eventCount": case.event_count,
-        "differs": bool(found),
-        "trace": trace,
+        "id": first.id,
+        "name": first.name,
+        "place": f"{first.suite}:{first.line}",
+        "source": first.source,
+        "runs": shown,
+        "traces": traces,
     }
 
 
-def _line(events: list[Event], at: int | None) -> str:
-    return "" if at is None else f"{at + 1} {describe(comparable(events[at]), _MAX_VALUE)}"
+def _run(case: CaseRecord) -> JsonObject:
+    fields = "verdict", "phase", "reason", "how", "detail", "command", "modes", "mode", "accounts"
+    return {key: value for key in fields if (value := getattr(case, key))}
+
+
+def _trace(case: CaseRecord) -> JsonObject:
+    """The events around where the run goes wrong. A row has its own, the reference's, a mark."""
+    part = case.excerpt or Excerpt.model_construct(
+        start=0, events=case.events, reference_events=case.reference_events
+    )
+    own, reference = part.events, part.reference_events
+
+    def row(at: int | None, other: int | None, marked: bool) -> Json:
+        events: list[Event | None] = [
+            None if index is None or trace is None else trace[index]
+            for index, trace in ((at, own), (other, reference))
+        ]
+        texts = describe_pair(events[0], events[1], _MAX_VALUE)
+        numbered = zip((at, other), texts, strict=True)
+        return [*("" if i is None else f"{part.start + i + 1} {t}" for i, t in numbered), marked]
+
+    found = reference is not None and diff_traces(
+        reference, own, before=EVENTS_BEFORE, after=EVENTS_AFTER
+    )
+    if found:
+        rows = [row(at, other, not same) for other, at, same in found.rows]
+    else:
+        failed = -1 if case.failed_at is None else case.failed_at - part.start
+        start = max(min(failed, len(own)) - EVENTS_BEFORE, 0)
+        places = range(start, min(start + EVENTS_BEFORE + EVENTS_AFTER, len(own)))
+        rows = [row(at, None, at == failed) for at in places]
+    return {"differs": bool(found), "eventCount": case.event_count, "rows": rows}

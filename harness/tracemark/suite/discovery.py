@@ -17,7 +17,7 @@ def find_suites(paths: Iterable[Path], suffixes: tuple[str, ...] = SUFFIXES) -> 
     for path in paths:
         if not path.exists():
             raise InputError("no such file or folder", file=path)
-        below = _suites_below(path, suffixes) if path.is_dir() else [path]
+        below = suites_below(path, suffixes) if path.is_dir() else [path]
         if not below:
             raise InputError("no cases here", file=path, hint="a suite is named *.suite.yaml")
         for file in below:
@@ -25,7 +25,9 @@ def find_suites(paths: Iterable[Path], suffixes: tuple[str, ...] = SUFFIXES) -> 
     return list(found.values())
 
 
-def _suites_below(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
+def suites_below(folder: Path, suffixes: tuple[str, ...] = SUFFIXES) -> list[Path]:
+    """The suite files below `folder`, outside hidden folders and installed packages."""
+
     def refuse(error: OSError) -> None:
         raise InputError(f"cannot read the folder: {error.strerror}", file=error.filename)
 
@@ -59,4 +61,4 @@ def suite_name(file: Path) -> str:
     marks = (".git", "pyproject.toml")
     projects = (p for mark in marks for p in file.parents if (p / mark).exists())
     root = next(projects, Path.cwd())
-    return (file.relative_to(root) if file.is_relative_to(root) else file).as_posix()
+    return Path(os.path.relpath(file, root)).as_posix()

@@ -11,6 +11,7 @@ from tracemark.protocol.jobs import Outcome
 from tracemark.suite.mismatch import Mismatch
 from tracemark.suite.model import SuiteModel
 from tracemark.suite.script import ScriptPlayer
+from tracemark.suite.snapshot_files import SnapshotFile
 
 
 class Observed(NamedTuple):
@@ -18,6 +19,8 @@ class Observed(NamedTuple):
 
     outcome: Outcome
     seen: ScriptPlayer
+    # Given if the case asks for a snapshot.
+    snapshot: SnapshotFile | None = None
 
 
 @dataclass(frozen=True)

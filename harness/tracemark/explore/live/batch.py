@@ -23,7 +23,7 @@ from tracemark.judge.diff import diff_traces
 from tracemark.lab.session import WebLLMSession
 from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import ModelRequest
-from tracemark.report.results import MAX_STORED_EVENTS, BackendRecord, CaseRecord, Results
+from tracemark.report.results import BackendRecord, CaseRecord, Results
 from tracemark.report.side_by_side import print_diff
 from tracemark.report.terminal import print_summary
 from tracemark.report.timeline import timeline_line
@@ -47,10 +47,9 @@ class LiveReport:
         """A live run tests no clause of its case, so it covers none."""
         result, case = run.result, run.case.written
         record = CaseRecord.of(case, result, BACKEND, case.origin.file.resolve(), seconds)
-        record.source = dump_yaml(run.case.shown)
-        record.event_count, record.events = len(result.events), result.events[:MAX_STORED_EVENTS]
-        if run.evidence and diff_traces(result.events, run.reference_events):
-            record.reference_events = run.reference_events[:MAX_STORED_EVENTS]
+        masker = result.masker()
+        record.source = dump_yaml(masker(run.case.shown))
+        record.keep_traces(result, run.reference_events if run.evidence else None, masker)
         self.records.append(record)
 
     def conclude(self, *, complete: bool) -> Results:

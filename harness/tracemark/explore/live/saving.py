@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tracemark._support.values import Json, JsonObject
 from tracemark.explore.live.invariants import Evidence
+from tracemark.explore.masked_cases import mask_cases
 from tracemark.explore.recording import Recording
 from tracemark.protocol.exchange import Failure
 from tracemark.protocol.jobs import Answer
@@ -23,7 +24,7 @@ def save_runs(path: Path, runs: Iterable[Evidence], model: str) -> None:
             case["workflow"] = workflow_reference(Path(workflow["file"]), path)
         cases.append(case)
     comment = f"The replies are those of {model}.\nThe expectations are what the reference did."
-    write_suite(path, cases, comment)
+    write_suite(path, mask_cases(cases, path), comment)
 
 
 def _recorded_case(run: Evidence, name: str) -> JsonObject:

@@ -7,6 +7,7 @@ from pydantic import Field
 from tracemark._support.values import JsonObject
 from tracemark.errors import did_you_mean
 from tracemark.judge.events import check_each
+from tracemark.judge.snapshots import SnapshotExpectations
 from tracemark.kinds.session.steps import SESSION_EVENTS, CaseModel, Step
 from tracemark.protocol.exchange import ActionProtocol
 from tracemark.protocol.job_bodies import SessionJob
@@ -23,6 +24,7 @@ class SessionCase(Case):
 
     models: list[CaseModel] = Field([], description="The models that the lab's server offers.")
     session: list[Step] = Field(min_length=1, description="Steps, each with what it must report.")
+    expect: SnapshotExpectations | None = None
 
     def validate_keys(self) -> None:
         origin = self.origin
@@ -36,7 +38,7 @@ class SessionCase(Case):
                 raise origin.error(cause, "session", index, hint=hint)
             if fault := pattern_fault(step.expect | {"kind": step.kind}, SESSION_EVENTS):
                 raise origin.error(fault, "session", index, "expect")
-        if not any(step.expect for step in self.session):
+        if not self.expectations.stated and not any(step.expect for step in self.session):
             raise origin.error("the case expects nothing", "session")
 
     def plan(self, protocol: ActionProtocol) -> Plan:

@@ -58,7 +58,7 @@ class WorkflowExpectations(EventExpectations, RunExpectations):
 
     @model_validator(mode="after")
     def _asks_nothing_of_no_run(self) -> Self:
-        if self.compiles and (others := self.stated.keys() - {"compiles", "ir"}):
+        if self.compiles and (others := self.stated.keys() - {"compiles", "ir", "snapshot"}):
             raise ValueError(f"with 'compiles' nothing runs, so {min(others)!r} cannot be checked")
         return self
 
