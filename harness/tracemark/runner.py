@@ -17,7 +17,7 @@ from tracemark.suite.case import Case, Driver, Plan
 from tracemark.suite.expect import Observed
 from tracemark.suite.mismatch import Mismatch
 from tracemark.suite.script import EndlessRunError, Script, ScriptPlayer
-from tracemark.suite.snapshot_files import SnapshotUpdate
+from tracemark.suite.snapshot_files import SnapshotFile, SnapshotUpdate, snapshot_path
 
 Verdict: TypeAlias = Literal[
     "pass", "fail", "known", "unexpected-pass", "unsupported", "crash", "timeout", "protocol-error"
@@ -143,7 +143,7 @@ def run_case(
 def _snapshot_file(case: Case, driver: Driver, update: SnapshotUpdate) -> SnapshotFile | None:
     if "snapshot" not in case.expectations.stated:
         return None
-    path = snapshot_path(case.origin.file, case.name, driver.info.name, driver.mode.name)
+    path = snapshot_path(case.origin.file, case.name, driver.backend.name, driver.mode.name)
     # A loop has no trace, and may make the calls of one reply side by side.
     return SnapshotFile(path, case.name, update, calls_are_ordered=bool(case.kind.events))
 

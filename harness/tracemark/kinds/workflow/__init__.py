@@ -18,7 +18,7 @@ KIND = Kind(
         Check(check_refusal_cause),
         Check(check_lowering),
         Check(check_details),
-        Check(lambda case, run: check_trace_consistency(*run), needs_events=True),
+        Check(lambda case, run: check_trace_consistency(run.outcome, run.seen), needs_events=True),
     ),
     runner="tracemark.kinds.workflow.runner:workflow_runner",
 )
