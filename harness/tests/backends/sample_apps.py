@@ -80,6 +80,14 @@ def takes_output_by_tool(app):
     return json.loads(reply["tool_calls"][0]["function"]["arguments"])
 
 
+@declare("loops", "structured-output")
+def wraps_its_output(app):
+    schema = {"type": "object", "properties": {"response": app.output_schema}}
+    form = {"type": "json_schema", "json_schema": {"name": "a", "schema": schema}}
+    reply = ask(app.url, [{"role": "user", "content": app.prompt}], response_format=form)
+    return json.loads(reply["content"])["response"]
+
+
 @declare("workflows")
 async def workflow(app):
     text = await asyncio.to_thread(converse, app.url, "Count the sheep.", app.tools)

@@ -97,8 +97,9 @@ def test_the_app_object_in_an_environment_without_tracemark(tmp_path, monkeypatc
     }
 
 
-def test_a_structured_output_goes_through_the_apps_own_tool():
-    with app("takes_output_by_tool") as backend:
+@pytest.mark.parametrize("function", ["takes_output_by_tool", "wraps_its_output"])
+def test_a_structured_output_comes_in_the_form_that_the_app_asks_for(function):
+    with app(function) as backend:
         assert_passes(run_case(packaged("loops-outputs", "a valid object is the answer"), backend))
 
 

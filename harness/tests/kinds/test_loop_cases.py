@@ -24,6 +24,7 @@ def case(**keys):
         ({"may_fail": True, "output": "No."}, 'output: expected "No.", got "Done."'),
         ({"output_is_not": ["Done.\n"]}, "output_is_not[0]: expected another answer"),
         ({"calls_one_of": [[], [CALL, CALL]]}, 'got remove {"path": "/a"}'),
+        ({"output_one_of": ["No.", None]}, 'expected "No." or null, got "Done."'),
         ({"max_calls": 0}, "max_calls: expected at most 0, got 1"),
         ({"max_model_calls": 1}, "max_model_calls: expected at most 1, got 2"),
         ({"last_request": {"omits": ["removed"]}}, "last_request.omits"),

@@ -121,5 +121,6 @@ class LoopCase(Case):
                 if (answer := tool.approval) is not None
             },
             cancel_at=next(((k, n) for k, n in self.cancel or () if n), None),
+            output_fields=self.output_fields or (),
         )
         return Plan(Job("loop", body), script.with_tools(self.tools).with_replies({"": self.model}))

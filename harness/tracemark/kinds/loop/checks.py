@@ -29,6 +29,13 @@ def check_fails(_: bool, run: Observed) -> Iterator[Mismatch]:
         yield other_ending("fails", "an error", run)
 
 
+def check_output_one_of(right: Sequence[Json], run: Observed) -> Iterator[Mismatch]:
+    """If the run completed, its answer is one of these."""
+    output = run.outcome.output
+    if run.outcome.status == "completed" and not any(equal(value, output) for value in right):
+        yield unmet(("output_one_of",), " or ".join(map(show, right)), show(output), 0)
+
+
 def check_output_is_not(wrong: Sequence[Json], run: Observed) -> Iterator[Mismatch]:
     """The answer is none of these, whatever blanks surround it."""
     for index, value in enumerate(wrong):

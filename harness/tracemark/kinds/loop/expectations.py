@@ -13,7 +13,14 @@ from tracemark.kinds.loop import checks
 from tracemark.suite.expect import Check
 from tracemark.suite.model import Count
 
-_OF_COMPLETED_RUNS = {"output", "output_is_not", "last_request", "results_paired", "no_call_lost"}
+_OF_COMPLETED_RUNS = {
+    "output",
+    "output_one_of",
+    "output_is_not",
+    "last_request",
+    "results_paired",
+    "no_call_lost",
+}
 _CANCELLED = Check(lambda _, run: check_status("cancelled", "cancelled", run), is_ending=True)
 
 
@@ -28,6 +35,9 @@ class LoopExpectations(RunExpectations):
     )
     cancelled: Annotated[bool, _CANCELLED] = Field(
         False, description="The run ends by the case's `cancel`."
+    )
+    output_one_of: Annotated[list[Json] | None, Check(checks.check_output_one_of)] = Field(
+        None, min_length=2, description="Answers, of which any one is right."
     )
     output_is_not: Annotated[list[Json], Check(checks.check_output_is_not)] = Field(
         [], description="Wrong answers, such as a part of the right one."

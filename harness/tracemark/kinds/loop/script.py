@@ -1,11 +1,12 @@
 """A loop's script and its player, which adds approvals and a cancellation by count."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import json
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from tracemark._support.values import Json, JsonObject
-from tracemark.protocol.exchange import Failure, ModelRequest
+from tracemark.protocol.exchange import Failure, ModelRequest, Reply
 from tracemark.protocol.jobs import Answer
 from tracemark.suite.mismatch import Mismatch
 from tracemark.suite.patterns import missing_part
@@ -20,6 +21,7 @@ class LoopScript(Script):
     approvals: Mapping[str, bool | JsonObject] = field(default_factory=dict)
     # `("request", 2)`: the run is cancelled during its second request.
     cancel_at: tuple[str, int] | None = None
+    output_fields: Collection[str] = ()
 
     def player(self) -> "LoopPlayer":
         return LoopPlayer(self)
@@ -45,7 +47,7 @@ class LoopPlayer(ScriptPlayer):
     def model(self, request: ModelRequest, adapter: str = "") -> Answer:
         answer = super().model(request, adapter)
         self._count("request", len(self.requests))
-        return answer
+        return self._as_asked_for(request, answer) if self.loop.output_fields else answer
 
     def tool(self, name: str, args: Json) -> Json | Failure:
         result = super().tool(name, args)
@@ -65,6 +67,15 @@ class LoopPlayer(ScriptPlayer):
             step, number = self.loop.cancel_at
             unused.append(Mismatch(("cancel",), f"{step} {number}, which cancels, never came", 0))
         return unused
+
+    def _as_asked_for(self, request: ModelRequest, answer: Answer) -> Answer:
+        """Some loops ask for the output under one key of their own, and a model would comply."""
+        reply, keys = answer.reply, (request.output_schema or {}).get("properties")
+        if not (isinstance(reply, Reply) and reply.delivery.is_output and isinstance(keys, dict)):
+            return answer
+        if len(keys) != 1 or (key := next(iter(keys))) in self.loop.output_fields:
+            return answer
+        return Answer(replace(reply, text=f"{{{json.dumps(key)}:{reply.text}}}"))
 
     def _count(self, step: str, number: int) -> None:
         self.cancel = None
