@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 from tracemark._support.masking import Masker
-from tracemark.backends.base import Backend, BackendFault, Unsupported
+from tracemark.backends.base import Backend, BackendFault, OutOfScope, Unsupported
 from tracemark.backends.reference import ReferenceBackend
 from tracemark.backends.registry import open_backend
 from tracemark.judge.explain import explain_failure
@@ -187,4 +187,5 @@ def _without_outcome(case: Case, script: ScriptPlayer, error: Exception) -> Resu
         verdict = error.verdict
     elif isinstance(error, EndlessRunError):
         verdict = "timeout"
-    return Result(case, verdict, script, reason=str(error), declined=verdict == "unsupported")
+    declined = verdict == "unsupported" and not isinstance(error, OutOfScope)
+    return Result(case, verdict, script, reason=str(error), declined=declined)

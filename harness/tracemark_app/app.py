@@ -14,7 +14,7 @@ Tool = TypeVar("Tool", bound=Callable[..., object])
 
 
 class Unsupported(Exception):
-    """An app raises this for a case that it cannot run. The case then neither passes nor fails."""
+    """An app raises this to decline a case that its declared features do not rule out."""
 
 
 class App:

@@ -64,8 +64,6 @@ class _Host:
         run.tell("done", **self._ending(App(order, run), run))
 
     def _ending(self, app: App, run: Run) -> Fields:
-        if not app.job.get("execute", True):
-            return {"status": "unsupported", "message": "an app compiles no workflow"}
         try:
             output = self._function(app)
             if isawaitable(output):

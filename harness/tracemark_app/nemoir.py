@@ -2,7 +2,7 @@
 
 import asyncio
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import aclosing
 from dataclasses import replace
 from functools import cache, wraps
@@ -16,15 +16,19 @@ from typing import Any
 
 import nemoir_runtime as runtime
 
-from tracemark_app.app import App, Unsupported
-from tracemark_app.declaration import declare
+from tracemark_app.app import App
+from tracemark_app.declaration import Function, declare
 from tracemark_app.fields import annotation, is_optional
 from tracemark_app.link import Fields
 
-#: The decorator for a function that calls `run_package`.
-workflow_app = declare("workflows", "paths", "streaming", "raw-replies", events=True)
+_FEATURES = ("workflows", "paths", "streaming", "raw-replies")
 _LIMITS = ("max_steps", "max_model_retries", "max_tool_rounds")
 _ADAPTER = Path(__file__).parents[1] / "tracemark" / "backends" / "nemoir_python" / "adapter"
+
+
+def workflow_app(package: ModuleType) -> Callable[[Function], Function]:
+    """The decorator for a function that calls `run_package`. It gets only cases of `package`."""
+    return declare(*_FEATURES, workflows=[package.Agent.workflow_id], events=True)
 
 
 async def run_package(
@@ -37,11 +41,9 @@ async def run_package(
     """Run the case on the `Agent` of `package`, report its events, and return its output.
 
     `tools` are the app's real `Tool`s; a mock of the case takes the place of one with its name.
-    `model` adds settings of LiteLLM. Raises `Unsupported` for a case of another workflow.
+    `model` adds settings of LiteLLM.
     """
     ir = app.job["ir"]
-    if package.Agent.workflow_id != ir["workflow"]["id"]:
-        raise Unsupported(f"the app runs {package.Agent.workflow_id}, not this workflow")
     real = {tool.name: tool for tool in tools}
     chosen = real | {
         mock["name"]: _mock(mock, ir) for mock in app.job["tools"] if mock["name"] not in real

@@ -109,7 +109,8 @@ def test_a_workflows_stage_is_known_by_its_prompt():
     with app("workflow") as backend:
         assert_passes(run_case(parse_case(raw | {"expect": {"output": {"n": 3}}}), backend))
         for expect in ({"path": ["A"]}, {"compiles": True}):
-            assert run_case(parse_case(raw | {"expect": expect}), backend).verdict == "unsupported"
+            result = run_case(parse_case(raw | {"expect": expect}), backend)
+            assert (result.verdict, result.declined) == ("unsupported", False)
         assert run_case(case(), backend).reason == "needs loops"
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import cast
 
 import tracemark_app
-from tracemark.backends.base import BackendFault, Unsupported
+from tracemark.backends.base import BackendFault, OutOfScope
 from tracemark.backends.process import ProcessChannel
 from tracemark.backends.provider_link import play_job
 from tracemark.backends.wire import WireBackend
@@ -18,6 +18,7 @@ from tracemark.protocol.job_bodies import WorkflowJob
 from tracemark.protocol.jobs import BackendInfo, Job, Outcome
 from tracemark.provider import Provider, client_environment
 from tracemark.suite.script import Script, ScriptPlayer
+from tracemark_app.declaration import WORKFLOW_FEATURE
 from tracemark_app.host import LOAD_FAILURE
 
 # Agent frameworks are slow to import.
@@ -71,9 +72,13 @@ class AppBackend(WireBackend):
     def run(self, job: Job, script: ScriptPlayer) -> Outcome:
         if job.kind == "workflow":
             body = cast(WorkflowJob, job.body)
-            if (ir := compile_job(body).ir) is None:
-                raise Unsupported("an app compiles no workflow, and ours refuses this one")
-            job = replace(job, body=body | {"ir": ir})
+            compiled = compile_job(body)
+            if compiled.workflow is None or not body["execute"]:
+                raise OutOfScope("an app compiles no workflow")
+            own = {name for name in self.start().features if name.startswith(WORKFLOW_FEATURE)}
+            if own and WORKFLOW_FEATURE + compiled.workflow.workflow.id not in own:
+                raise OutOfScope("the app is another workflow")
+            job = replace(job, body=body | {"ir": compiled.ir})
         return super().run(job, script)
 
     def close(self) -> None:

@@ -29,3 +29,7 @@ class BackendFault(TracemarkError):
 
 class Unsupported(TracemarkError):
     """The backend cannot express this job. The message says why."""
+
+
+class OutOfScope(Unsupported):
+    """What the backend declared of itself rules this job out, so it has not declined it."""

@@ -1,5 +1,6 @@
 """One case on the scripted provider, for an app that runs elsewhere."""
 
+from contextlib import AbstractContextManager
 from dataclasses import replace
 
 from tracemark.backends.provider_link import play_job
@@ -43,7 +44,7 @@ class ServedCase:
         #: The keys of `expect` that no provider can see.
         self.unchecked = [key for key in case.expect.stated if key not in visible]
 
-    def open(self, provider: Provider) -> Endpoint:
+    def open(self, provider: Provider) -> AbstractContextManager[Endpoint]:
         """Start playing, at the provider's root."""
         return play_job(provider, self._job, self._player, cancel=lambda: None, at_root=True)
 
