@@ -71,7 +71,7 @@ def test_a_loop_becomes_a_case(recording, api, streamed):
         sdk = client(api, seen.url, api_key=KEY, default_headers={"X-Team": "blue"})
         assert run_loop(api, sdk, streamed, "Tidy up.", TOOLS, lambda *_: next(said)) == "Done."
     given = [
-        {"args": A["args"], "value": "key=REDACTED"},
+        {"args": A["args"], "value": "key=***"},
         {"args": B["args"], "value": {"n": 1}},
         {"value": "gone"},
     ]
@@ -123,6 +123,13 @@ def test_a_request_that_the_sdk_tried_again_stays_in_its_case(recording):
             "chat", client("chat", seen.url, max_retries=1), False, "Go.", TOOLS, lambda *_: "ok"
         )
     assert [case["expect"] for case in seen.cases] == [{"output": "Done.", "calls": [A]}]
+
+
+def test_credentials_in_arguments_and_results_are_masked(recording):
+    call = {"tool": "remove", "args": {"path": "mock://ann:hunter22@db/a"}}
+    with recording({"calls": [call]}, {"text": "I used hunter22."}) as seen:
+        run_loop("chat", client("chat", seen.url), False, "Go.", TOOLS, lambda _, args: args)
+    assert ("hunter22" in seen.text, "ann:***@db" in seen.text) == (False, True)
 
 
 def test_a_long_run_is_played_to_its_end(recording):

@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from textwrap import shorten
 
+from tracemark._support.masking import MASK, mask
 from tracemark._support.values import Json, JsonObject
 from tracemark.errors import InputError
 from tracemark.explore.recorded_loops import loop_case, split_runs, unchecked_case
@@ -69,11 +70,13 @@ class RecordedSuite:
         return len(cases)
 
     def _cases(self, proxy: RecordingProxy) -> list[JsonObject]:
-        cases, names = [], Counter[str]()
+        names = Counter[str]()
         # The longest first, in case one holds another.
         secrets = sorted(proxy.secrets, key=len, reverse=True)
-        for run in split_runs(list(proxy.turns)):
-            case = {key: _without(secrets, value) for key, value in self._case(run).items()}
+        made = (self._case(run) for run in split_runs(list(proxy.turns)))
+        cases = []
+        # Masked before it is named, since a name cuts the prompt short.
+        for case in mask([{key: _without(secrets, part) for key, part in c.items()} for c in made]):
             name = shorten(str(case["prompt"])[: 4 * _NAME_CHARS], _NAME_CHARS, placeholder=" …")
             name = "".join(filter(str.isprintable, name)).strip("… ") or "a run"
             names[name] += 1
@@ -95,7 +98,7 @@ def _without(secrets: Collection[str], value: Json) -> Json:
     """A key that a tool or a prompt gave away is not saved either."""
     if isinstance(value, str):
         for secret in secrets:
-            value = value.replace(secret, "REDACTED")
+            value = value.replace(secret, MASK)
     elif isinstance(value, dict):
         return {str(_without(secrets, key)): _without(secrets, part) for key, part in value.items()}
     elif isinstance(value, list):
