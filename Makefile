@@ -65,10 +65,12 @@ mutants: $(EXTRAS)
 generated: $(READY)
 	$(BIN)/tracemark schema suite > docs/suite.schema.json
 	$(BIN)/tracemark schema protocol > docs/protocol.schema.json
+	$(BIN)/tracemark schema ir > docs/ir.schema.json
 
 ## PUBLISHED_VM=PATH adds the published cell VM.
 bench: $(EXTRAS)
 	$(BIN)/python harness/benchmarks/runtime/run.py
+	$(BIN)/python harness/benchmarks/compiler/run.py
 	$(BIN)/python harness/benchmarks/interfaces.py
 	$(BIN)/python harness/benchmarks/simulate.py
 	$(BIN)/python harness/benchmarks/provider/run.py

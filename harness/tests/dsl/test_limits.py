@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tracemark._support.documents import load_document
 from tracemark.dsl import compile_source
-from tracemark.dsl.parser import MAX_SOURCE_CHARACTERS
+from tracemark.dsl.source import MAX_SOURCE_CHARACTERS
 from tracemark.ir.diagnostics import WorkflowRejected
 from tracemark.ir.loading import workflow_from_json
 from tracemark.ir.validation import MAX_STAGES

@@ -10,7 +10,6 @@ from tracemark.dsl import compile_source, load_workflow
 from tracemark.errors import InputError
 from tracemark.ir.diagnostics import WorkflowRejected
 from tracemark.ir.loading import workflow_from_json
-from tracemark.ir.web import check_web_target
 
 VALID = compile_source("""workflow W {
   input { limit: number }
@@ -89,10 +88,10 @@ def test_what_is_no_ir_at_all_is_refused(value):
 
 
 def test_the_web_check_names_the_part_at_fault():
-    check_web_target(workflow_from_json(VALID))
-    workflow = workflow_from_json(changed(("capabilities",), [*VALID["capabilities"], "os.shell"]))
+    workflow_from_json(VALID, target="web")
+    with_shell = changed(("capabilities",), [*VALID["capabilities"], "os.shell"])
     with pytest.raises(WorkflowRejected, match=r"capabilities\.2: the web target has no os\.shell"):
-        check_web_target(workflow)
+        workflow_from_json(with_shell, target="web")
 
 
 ROUTES, PARTS = zip(*list(routes(VALID))[1:], strict=True)

@@ -6,7 +6,7 @@ from tracemark import __version__
 from tracemark._support.settings import Settings
 from tracemark.backends.base import Unsupported
 from tracemark.kinds import load_kind
-from tracemark.protocol.features import FEATURES
+from tracemark.protocol.features import FEATURES, IR_ONLY
 from tracemark.protocol.jobs import BackendInfo, Harness, Job, JobRunner, Outcome
 
 # The bundled tools, adapters, archives and reports of the published runtimes.
@@ -15,7 +15,9 @@ _PUBLISHED_ONLY = {
     *("http-tool", "storage-tools", "code-tools"),
     *("event-ids", "tool-context", "run-state", "interruptions"),
 }
-_ALL_FEATURES = frozenset(FEATURES) - _PUBLISHED_ONLY - {"provider", "real-tools", "session"}
+_ALL_FEATURES = (
+    frozenset(FEATURES) - _PUBLISHED_ONLY - {"provider", "real-tools", "session", IR_ONLY}
+)
 
 
 class ReferenceBackend:

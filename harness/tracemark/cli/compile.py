@@ -8,11 +8,14 @@ import typer
 
 
 class Target(StrEnum):
+    """A target with checks of its own."""
+
+    PYTHON = "python"
     WEB = "web"
 
 
 def compile_workflow(
-    file: Annotated[Path, typer.Argument(help="A .nemo file, or IR as JSON or YAML.")],
+    file: Annotated[Path, typer.Argument(help="A .nemo file, a visual document, or IR.")],
     target: Annotated[Target | None, typer.Option(help="Also apply this target's checks.")] = None,
 ) -> None:
     """Check a workflow and print its IR as JSON."""

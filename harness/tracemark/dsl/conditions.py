@@ -3,12 +3,10 @@
 from collections.abc import Callable
 from decimal import Decimal
 
-from lark import Token
-
 from tracemark._support.values import JsonObject
-from tracemark.dsl.builder import output_ref
 from tracemark.dsl.literals import literal, number_of, text_of
 from tracemark.dsl.syntax import Expression, Policy, Signature
+from tracemark.ir.parts import output_ref
 
 _OPERATORS = {
     ">": "gt",
@@ -22,14 +20,14 @@ _OPERATORS = {
 }
 
 
-def lower_expression(expression: Expression, resolve: Callable[[Token], JsonObject]) -> JsonObject:
+def lower_expression(expression: Expression, resolve: Callable[[str], JsonObject]) -> JsonObject:
     """`resolve` gives the reference that a bare name stands for."""
     form, token = expression.form, expression.token
-    if form == "atom":
-        if token.type == "NAME":
-            return {"kind": "ref", "ref": resolve(token)}
-        if token.type == "NUMBER":
-            return literal("number", number_of(token), token)
+    if form == "name":
+        return {"kind": "ref", "ref": resolve(token)}
+    if form == "number":
+        return literal("number", number_of(token), token)
+    if form == "string":
         return literal("string", text_of(token), token)
     if form == "output":
         return {"kind": "ref", "ref": output_ref(token, expression.operands[0].token)}
@@ -43,7 +41,7 @@ def lower_expression(expression: Expression, resolve: Callable[[Token], JsonObje
     if form == "in":
         calls = [_call(first, "eq", [option]) for option in rest]
         return calls[0] if len(calls) == 1 else {"kind": "or", "exprs": calls}
-    return {"kind": form, "op": _OPERATORS[token.value], "left": first, "right": rest[0]}
+    return {"kind": form, "op": _OPERATORS[token], "left": first, "right": rest[0]}
 
 
 def _call(receiver: JsonObject, method: str, args: list[JsonObject]) -> JsonObject:
@@ -51,8 +49,9 @@ def _call(receiver: JsonObject, method: str, args: list[JsonObject]) -> JsonObje
 
 
 def lower_policy(policy: Policy) -> JsonObject:
-    bind = {name.value: {"kind": "arg", "name": name} for name in policy.trigger.parameters}
-    trigger = {"capability": policy.trigger.capability, "bind": bind}
+    """A policy as IR data."""
+    bind = {name: {"kind": "arg", "name": name} for name in policy.trigger.parameters}
+    trigger: JsonObject = {"capability": policy.trigger.capability, "bind": bind}
     head = _spell_signature(policy.trigger)
     if policy.condition is None:
         return {
@@ -62,8 +61,8 @@ def lower_policy(policy: Policy) -> JsonObject:
             "requires": [_required_call(call) for call in policy.requires],
         }
 
-    def resolve(name: Token) -> JsonObject:
-        return {"kind": "bound" if name.value in bind else "input", "name": name}
+    def resolve(name: str) -> JsonObject:
+        return {"kind": "bound" if name in bind else "input", "name": name}
 
     return {
         "id": f"deny {head} if {_spell(policy.condition)}",
@@ -74,22 +73,26 @@ def lower_policy(policy: Policy) -> JsonObject:
 
 
 def _required_call(call: Signature) -> JsonObject:
-    args = {n.value: {"kind": "ref", "ref": {"kind": "bound", "name": n}} for n in call.parameters}
+    args: JsonObject = {
+        n: {"kind": "ref", "ref": {"kind": "bound", "name": n}} for n in call.parameters
+    }
     return {"capability": call.capability, "args": args}
 
 
 def _spell_signature(signature: Signature) -> str:
     capability, parameters = signature
-    return f"{capability}({', '.join(parameters)})" if parameters else capability.value
+    return f"{capability}({', '.join(parameters)})" if parameters else capability
 
 
 def _spell(expression: Expression) -> str:
     """A condition as published policy ids spell it: only `and` and `or` get parentheses."""
     form, token = expression.form, expression.token
-    if form == "atom":
-        if token.type == "NUMBER":
-            return format(Decimal(repr(number_of(token))).normalize(), "f")
-        return f'"{text_of(token)}"' if token.type == "STRING" else str(token)
+    if form == "name":
+        return token
+    if form == "number":
+        return format(Decimal(repr(number_of(token))).normalize(), "f")
+    if form == "string":
+        return f'"{text_of(token)}"'
     first, *rest = map(_spell, expression.operands)
     if form == "output":
         return f"{token}.{first}"

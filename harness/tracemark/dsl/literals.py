@@ -3,10 +3,8 @@
 import math
 from decimal import Decimal
 
-from lark import Token
-
-from tracemark._support.values import MAX_EXACT_INTEGER, JsonObject
-from tracemark.dsl.syntax import SourceFault
+from tracemark._support.values import MAX_EXACT_INTEGER, Json, JsonObject
+from tracemark.dsl.syntax import SourceFault, in_place_of, offset_of
 
 # Unicode's White_Space. `str.strip()` would also take the separators U+001C to U+001F.
 _SPACE = (
@@ -15,23 +13,28 @@ _SPACE = (
 )
 
 
-def text_of(token: Token) -> str:
-    return token[3:-3] if token.type == "LONG_STRING" else token[1:-1].replace('\\"', '"')
+def text_of(token: str) -> str:
+    """The text of a string token, of either kind."""
+    return token[3:-3] if token.startswith('"""') else token[1:-1].replace('\\"', '"')
 
 
-def prompt_of(token: Token) -> str:
-    return "\n".join(line.strip(_SPACE) for line in text_of(token).split("\n")).strip(_SPACE)
+def prompt_of(token: str) -> str:
+    """The text of a string token, with each line and the whole trimmed."""
+    if "\n" in (text := text_of(token)):
+        text = "\n".join(line.strip(_SPACE) for line in text.split("\n"))
+    return text.strip(_SPACE)
 
 
-def json_text_of(token: Token) -> str:
+def json_text_of(token: str) -> str:
+    """The text of a string in a JSON literal. Raises `SourceFault` for an unknown escape."""
     if (index := token.replace('\\"', "  ").find("\\")) >= 0:
         message = 'the only escape in a JSON string of an exec argument is \\"'
         hint = "write the character itself, or pass the value through a `json` input"
-        raise SourceFault("syntax.json-escapes", message, (token.start_pos or 0) + index, hint)
+        raise SourceFault("syntax.json-escapes", message, offset_of(token) + index, hint)
     return text_of(token)
 
 
-def number_of(token: Token) -> float:
+def number_of(token: str) -> float:
     """The double that `token` names, as an `int` if it is whole."""
     number = float(token)
     digits, exponent_mark, _ = token.lower().partition("e")
@@ -48,6 +51,6 @@ def number_of(token: Token) -> float:
     return number
 
 
-def literal(kind: str, value: object, at: Token) -> JsonObject:
+def literal(kind: str, value: Json, at: str) -> JsonObject:
     """An IR literal. Its type is a token, so that a fault in it can be placed."""
-    return {"kind": "literal", "type": Token("TYPE", kind, at.start_pos), "value": value}
+    return {"kind": "literal", "type": in_place_of(at, kind), "value": value}

@@ -3,45 +3,46 @@
 Only what the IR cannot show is checked here. Names and types are left to the IR's validation.
 """
 
-from lark import Token
-
 from tracemark._support.values import JsonObject
-from tracemark.dsl.builder import output_ref
 from tracemark.dsl.conditions import lower_policy
 from tracemark.dsl.syntax import Field, SourceFault, Stage, Workflow
 from tracemark.dsl.transitions import Inference, written_transitions
-from tracemark.ir.validation import CONSTANTS, TRANSITION_SEMANTICS
+from tracemark.ir import parts
 
 
 def lower(workflow: Workflow, file: str) -> tuple[JsonObject, list[SourceFault]]:
-    """The IR, and why inference failed where it did.
+    """The IR, and why inference failed where it did. Raises `SourceFault` for other faults.
 
     A misspelt name can derail inference, so those faults wait until names are checked.
     """
+    stages = workflow.stages
     entry, exits = _entry_and_exits(workflow)
     inputs = [_input(field) for field in workflow.inputs]
-    inference, inference_faults = Inference(workflow.stages), []
-    nodes = []
-    for index, stage in enumerate(workflow.stages):
-        node = _node(stage, index == entry, index in exits, workflow.inputs)
-        if index not in exits and not node["transitions"]:
+    inference, inference_faults = Inference(stages), []
+    nodes, capabilities = [], []
+    for index, stage in enumerate(stages):
+        transitions = written_transitions(stage, index in exits)
+        if index not in exits and not transitions:
             try:
-                node["transitions"] = inference.transitions(index)
+                transitions = inference.transitions(index)
             except SourceFault as fault:
                 inference_faults.append(fault)
+        required = parts.required_capabilities(
+            stage.requires, stage.exec.capability if stage.exec else None
+        )
+        capabilities += required
+        node = _node(stage, workflow.inputs if index == entry else [])
+        node["annotations"] = parts.annotations(index == entry, index in exits)
+        node["requires"] = [{"capability": name} for name in required]
+        node["transitions"] = transitions
         nodes.append(node)
-    capabilities = [item["capability"] for node in nodes for item in node["requires"]]
     for policy in workflow.policies:
         capabilities += [call.capability for call in (policy.trigger, *policy.requires)]
+    exit_names = [stages[index].name for index in sorted(exits)]
     return {
-        **CONSTANTS,
+        **parts.CONSTANTS,
         "source": {"frontend": "nemo_dsl", "file": file},
-        "workflow": {
-            "id": workflow.name,
-            "entry": nodes[entry]["id"],
-            "exits": [nodes[index]["id"] for index in sorted(exits)],
-            "transition_semantics": TRANSITION_SEMANTICS,
-        },
+        "workflow": parts.header(workflow.name, stages[entry].name, exit_names),
         "inputs": inputs,
         "capabilities": list(dict.fromkeys(capabilities)),
         "policies": [lower_policy(policy) for policy in workflow.policies],
@@ -64,61 +65,40 @@ def _entry_and_exits(workflow: Workflow) -> tuple[int, set[int]]:
             message, hint = f"unknown annotation {annotation}", "use @entry or @exit"
             raise SourceFault("stages.known-annotations", message, annotation, hint)
         elif entry is not None:
-            message = f"stage {workflow.stages[entry].name.value!r} is the entry already"
+            message = f"stage {workflow.stages[entry].name!r} is the entry already"
             raise SourceFault("stages.one-entry", message, annotation, "keep one @entry")
         else:
             entry = index
     return entry or 0, exits or {len(workflow.stages) - 1}
 
 
-def _type(field: Field) -> Token:
-    return field.type.update(value=field.type + "[]") if field.array else field.type
-
-
 def _input(field: Field) -> JsonObject:
     if field.optional:
-        message = f"the workflow input {field.name.value!r} cannot be optional"
+        message = f"the workflow input {field.name!r} cannot be optional"
         raise SourceFault("types.inputs-required", message, field.optional, "remove the `?`")
-    return {"id": field.name, "type": _type(field)}
+    return {"id": field.name, "type": field.type}
 
 
-def _node(stage: Stage, is_entry: bool, is_exit: bool, inputs: list[Field]) -> JsonObject:
-    reads = [
-        _read({"kind": "input", "name": field.name}, "implicit_entry_input")
-        for field in (inputs if is_entry else ())
-    ]
-    reads += [
-        _read(output_ref(read.stage, read.field), "dsl_stage_input", bool(read.optional))
-        for read in stage.input
-    ]
-    node: JsonObject = {
-        "id": stage.name,
-        "annotations": ["entry"] * is_entry + ["exit"] * is_exit,
-        "prompt": stage.prompt or "",
-        "reads": reads,
-        "writes": [
-            {"name": field.name, "type": _type(field), "optional": bool(field.optional)}
-            for field in stage.output
-        ],
-        "requires": [{"capability": name} for name in stage.requires],
-        "transitions": written_transitions(stage, is_exit),
-    }
-    if stage.exec:
-        capability, args = stage.exec
-        node["execution"] = {"kind": "tool", "capability": capability, "args": args}
-        if capability not in stage.requires:
-            node["requires"].append({"capability": capability})
+def _node(stage: Stage, inputs: list[Field]) -> JsonObject:
+    reads: list[JsonObject] = []
+    writes: list[JsonObject] = []
+    for given in inputs:
+        reads.append(parts.read({"kind": "input", "name": given.name}, "implicit_entry_input"))
+    for source, field, optional in stage.input:
+        reads.append(parts.read(parts.output_ref(source, field), "dsl_stage_input", bool(optional)))
+    for name, kind, optional, _ in stage.output:
+        writes.append({"name": name, "type": kind, "optional": bool(optional)})
+    prompt = stage.prompt or ""
+    node: JsonObject = {"id": stage.name, "prompt": prompt, "reads": reads, "writes": writes}
+    if call := stage.exec:
+        node["execution"] = {"kind": "tool", "capability": call.capability, "args": call.args}
         already_read = {(read.stage, read.field) for read in stage.input}
-        for ref in (value["ref"] for value in args.values() if "ref" in value):
-            if "node" in ref and (ref["node"], ref["field"]) not in already_read:
-                already_read.add((ref["node"], ref["field"]))
-                reads.append(_read(ref, "exec_arg"))
+        for source, field, _ in call.reads:
+            if (source, field) not in already_read:
+                already_read.add((source, field))
+                reads.append(parts.read(parts.output_ref(source, field), "exec_arg"))
     elif stage.prompt is None:
-        message = f"stage {stage.name.value!r} has neither `prompt:` nor `exec:`"
+        message = f"stage {stage.name!r} has neither `prompt:` nor `exec:`"
         hint = 'tell the model what to do: prompt: "..."'
         raise SourceFault("stages.prompt-required", message, stage.name, hint)
     return node
-
-
-def _read(ref: JsonObject, origin: str, optional: bool = False) -> JsonObject:
-    return {"ref": ref, "optional": optional, "origin": origin}

@@ -1,75 +1,228 @@
-"""Source text to a syntax tree."""
+"""Tokens to a syntax tree, by recursive descent: a function for each rule of the grammar."""
 
-import re
-from collections.abc import Container
-from functools import cache
-from importlib.resources import files
-from typing import Any
+from collections.abc import Callable, Container
+from typing import TypeVar
 
-from lark import Lark, Token, UnexpectedToken
+from tracemark._support.values import Json, JsonObject
+from tracemark.dsl.condition_parser import parse_condition
+from tracemark.dsl.lexer import (
+    ANNOTATION,
+    JSON_NUMBER,
+    JSON_STRING,
+    LONG_STRING,
+    NAME,
+    STRING,
+    Tokens,
+)
+from tracemark.dsl.literals import json_text_of, literal, number_of, prompt_of, text_of
+from tracemark.dsl.syntax import (
+    MAX_NESTING,
+    Exec,
+    Field,
+    Policy,
+    Read,
+    Signature,
+    SourceFault,
+    Stage,
+    Transition,
+    Workflow,
+    in_place_of,
+    too_deep,
+)
+from tracemark.ir.parts import output_ref
 
-from tracemark.dsl.builder import Builder
-from tracemark.dsl.syntax import MAX_NESTING, SourceFault, too_deep
-from tracemark.dsl.syntax_errors import syntax_fault
+_STAGE_ITEMS = ("prompt", "output", "transition", "input", "requires", "exec")
+_JSON_WORDS = {"true": True, "false": False, "null": None}
 
-MAX_SOURCE_CHARACTERS = 4 * 2**20
-# No level of nesting holds this many symbols on the parser's stack, so only excess is refused.
-_MAX_STACK = 20 * MAX_NESTING
-_GAP = r"[ \t\n]*+(?://[^\n]*+[ \t\n]*+)*+"
-
-
-def parse(text: str, start: str) -> Any:
-    """The syntax tree of the grammar's rule `start`. Raises `SourceFault`."""
-    if len(text) > MAX_SOURCE_CHARACTERS:
-        message = f"the source is longer than the limit of {MAX_SOURCE_CHARACTERS:,} characters"
-        raise SourceFault("syntax.limits", message, 0, "pass long texts as inputs")
-    try:
-        text.encode()
-    except UnicodeEncodeError as error:
-        message = "a lone surrogate is not text"
-        raise SourceFault("syntax.grammar", message, error.start, "remove it") from None
-    return _parser().parse(text, start)
-
-
-class _Parser:
-    """Lark's LALR parser, fed by one match a token: its own lexer took longer than all the rest."""
-
-    def __init__(self) -> None:
-        text = files(__package__).joinpath("nemo.lark").read_text(encoding="utf-8")
-        starts = ["workflow", "policies"]
-        self.lark = Lark(text, parser="lalr", lexer="basic", start=starts, transformer=Builder())
-        self.terminals = sorted(self.lark.terminals, key=lambda terminal: -terminal.priority)
-        # By state of the parser: the gap before a token, and the terminals that may follow it.
-        self.scanners: dict[int, re.Pattern[str]] = {}
-
-    def scanner(self, names: Container[str]) -> re.Pattern[str]:
-        """Its last, empty choice matches the gap alone."""
-        groups = [
-            f"(?P<{t.name}>{t.pattern.to_regexp()})|" for t in self.terminals if t.name in names
-        ]
-        return re.compile(f"{_GAP}(?:{''.join(groups)})")
-
-    def parse(self, text: str, start: str) -> Any:
-        run: Any = self.lark.parse_interactive(start=start)
-        stack, feed = run.parser_state.state_stack, run.parser_state.feed_token
-        scanners, position = self.scanners, 0
-        try:
-            while True:
-                if (scanner := scanners.get(stack[-1])) is None:
-                    scanner = scanners[stack[-1]] = self.scanner(run.choices())
-                match: Any = scanner.match(text, position)
-                kind, position = match.lastgroup, match.end()
-                if kind is None:
-                    break
-                token = Token(kind, match[kind], match.start(kind))
-                if len(stack) > _MAX_STACK:
-                    raise too_deep(token)
-                feed(token)
-            if position == len(text):
-                return run.feed_token(Token("$END", "", position))
-        except UnexpectedToken as error:
-            position = error.token.start_pos or 0
-        raise syntax_fault(text, position, run.accepts(), self.lark)
+Item = TypeVar("Item")
 
 
-_parser = cache(_Parser)
+def parse_workflow(tokens: Tokens) -> Workflow:
+    """A whole source file. Raises `SourceFault`."""
+    tokens.expect("workflow")
+    name = tokens.name()
+    tokens.expect("{")
+    inputs = _fields(tokens, may_branch=False) if tokens.accept("input") else []
+    policies = []
+    if tokens.accept("policy"):
+        tokens.expect("{")
+        policies = _policies(tokens)
+        tokens.expect("}")
+    stages = []
+    while tokens.accept("stage"):
+        stages.append(_stage(tokens))
+    tokens.expect("}")
+    tokens.finish()
+    return Workflow(name, inputs, policies, stages)
+
+
+def parse_policies(tokens: Tokens) -> list[Policy]:
+    """The body of a `policy` block, on its own. Raises `SourceFault`."""
+    policies = _policies(tokens)
+    tokens.finish()
+    return policies
+
+
+def _list_of(item: Callable[[Tokens], Item], tokens: Tokens) -> list[Item]:
+    items = [item(tokens)]
+    while tokens.accept(","):
+        items.append(item(tokens))
+    return items
+
+
+def _refuse_repeat(key: str, seen: Container[str], rule: str, noun: str) -> None:
+    if key in seen:
+        raise SourceFault(rule, f"the {noun} {key!r} is given twice", key, "keep one of them")
+
+
+def _fields(tokens: Tokens, *, may_branch: bool) -> list[Field]:
+    tokens.expect("{")
+    fields = []
+    while not tokens.accept("}"):
+        name = tokens.name()
+        tokens.expect(":")
+        kind = tokens.name()
+        if tokens.accept("[]"):
+            kind = in_place_of(kind, f"{kind}[]")
+        optional, branches = tokens.accept("?"), None
+        if may_branch and tokens.accept("{"):
+            branches = _branch(tokens, "true"), _branch(tokens, "false")
+            tokens.expect("}")
+        fields.append(Field(name, kind, optional, branches))
+    return fields
+
+
+def _branch(tokens: Tokens, value: str) -> str:
+    tokens.expect(value)
+    tokens.expect("=>")
+    return tokens.name()
+
+
+def _policies(tokens: Tokens) -> list[Policy]:
+    policies = []
+    while kind := tokens.choose(("before", "deny")):
+        trigger = _signature(tokens)
+        if not trigger.parameters:
+            raise tokens.fault()
+        if kind == "before":
+            tokens.expect("requires")
+            policies.append(Policy(trigger, _list_of(_signature, tokens), None))
+        else:
+            tokens.expect("if")
+            policies.append(Policy(trigger, [], parse_condition(tokens)))
+    return policies
+
+
+def _signature(tokens: Tokens) -> Signature:
+    capability, parameters = tokens.capability(), []
+    if tokens.accept("("):
+        parameters = _list_of(type(tokens).name, tokens)
+        tokens.expect(")")
+    return Signature(capability, parameters)
+
+
+def _stage(tokens: Tokens) -> Stage:
+    annotation = tokens.match(ANNOTATION)
+    stage, keys = Stage(tokens.name(), annotation, []), set[str]()
+    tokens.expect("{")
+    while key := tokens.choose(_STAGE_ITEMS):
+        if key == "transition":
+            stage.transitions.append(_transition(tokens, key))
+            continue
+        tokens.expect(":")
+        if key == "prompt":
+            if not (text := tokens.match(STRING) or tokens.match(LONG_STRING)):
+                raise tokens.fault()
+            stage.prompt = prompt_of(text)
+        elif key == "output":
+            stage.output = _fields(tokens, may_branch=True)
+        elif key == "input":
+            stage.input = _list_of(_read, tokens)
+        elif key == "requires":
+            stage.requires = _list_of(type(tokens).capability, tokens)
+        else:
+            stage.exec = _exec(tokens)
+        _refuse_repeat(key, keys, "stages.keys-once", "stage key")
+        keys.add(key)
+    tokens.expect("}")
+    return stage
+
+
+def _read(tokens: Tokens) -> Read:
+    stage = tokens.name()
+    tokens.expect(".")
+    return Read(stage, tokens.name(), tokens.accept("?"))
+
+
+def _transition(tokens: Tokens, keyword: str) -> Transition:
+    condition = None
+    if not tokens.accept("else"):
+        tokens.expect("if")
+        condition = parse_condition(tokens)
+    tokens.expect("=>")
+    target = tokens.name()
+    tokens.accept(",")
+    return Transition(keyword, condition, target)
+
+
+def _exec(tokens: Tokens) -> Exec:
+    call = Exec(tokens.capability(), {}, [])
+
+    def argument(tokens: Tokens) -> None:
+        name = tokens.name()
+        tokens.expect(":")
+        value = _argument_value(tokens, name, call.reads)
+        _refuse_repeat(name, call.args, "exec.arguments-once", "argument")
+        call.args[name] = value
+
+    tokens.expect("(")
+    _list_until(")", argument, tokens)
+    return call
+
+
+def _list_until(end: str, item: Callable[[Tokens], Item], tokens: Tokens) -> list[Item]:
+    if tokens.accept(end):
+        return []
+    items = _list_of(item, tokens)
+    tokens.expect(end)
+    return items
+
+
+def _argument_value(tokens: Tokens, name: str, reads: list[Read]) -> JsonObject:
+    if text := tokens.match(STRING) or tokens.match(LONG_STRING):
+        return literal("string", text_of(text), text)
+    if not (word := tokens.match(NAME)):
+        return literal("json", _json(tokens, name, 0), name)
+    if tokens.accept("."):
+        reads.append(Read(word, field := tokens.name(), None))
+        return {"kind": "ref", "ref": output_ref(word, field)}
+    if word in _JSON_WORDS:
+        return literal("json", _JSON_WORDS[word], word)
+    return {"kind": "ref", "ref": {"kind": "input", "name": word}}
+
+
+def _json(tokens: Tokens, argument: str, depth: int) -> Json:
+    if text := tokens.match(JSON_STRING):
+        return json_text_of(text)
+    if number := tokens.match(JSON_NUMBER):
+        return number_of(number)
+    if not (word := tokens.choose(("[", "{", *_JSON_WORDS))):
+        raise tokens.fault()
+    if word in _JSON_WORDS:
+        return _JSON_WORDS[word]
+    if depth == MAX_NESTING:
+        raise too_deep(argument)
+    if word == "[":
+        return _list_until("]", lambda tokens: _json(tokens, argument, depth + 1), tokens)
+    members: JsonObject = {}
+
+    def member(tokens: Tokens) -> None:
+        if not (written := tokens.match(JSON_STRING)):
+            raise tokens.fault()
+        key = json_text_of(written)
+        tokens.expect(":")
+        _refuse_repeat(in_place_of(written, key), members, "exec.json-keys-once", "key")
+        members[key] = _json(tokens, argument, depth + 1)
+
+    _list_until("}", member, tokens)
+    return members

@@ -1,13 +1,13 @@
 """A stage's transitions: as written, from bool branches, or inferred."""
 
-from lark import Token
+from functools import cached_property
 
 from tracemark._support.values import JsonObject
-from tracemark.dsl.builder import output_ref
 from tracemark.dsl.conditions import lower_expression
-from tracemark.dsl.syntax import Expression, SourceFault, Stage, Transition
+from tracemark.dsl.syntax import Expression, SourceFault, Stage, Transition, in_place_of
+from tracemark.ir.parts import output_ref
 
-_ALWAYS = {"kind": "always"}
+_ALWAYS: JsonObject = {"kind": "always"}
 _WRITE_IT_OUT = "say where to go with `transition`"
 
 
@@ -16,30 +16,31 @@ def _edge(to: str, reason: str, guard: JsonObject = _ALWAYS, priority: int = 0) 
 
 
 def written_transitions(stage: Stage, is_exit: bool) -> list[JsonObject]:
+    """Those that the source states. Raises `SourceFault` if they do not fit together."""
     written = _from_branches(stage) or stage.transitions
     if not written:
         return []
     if is_exit:
-        message = f"the exit stage {stage.name.value!r} cannot have branches or transitions"
+        message = f"the exit stage {stage.name!r} cannot have branches or transitions"
         hint = "remove them, or end at another stage (without @exit, the last stage is the exit)"
         raise SourceFault("stages.exit-says-nothing-more", message, written[0].keyword, hint)
-    outputs = {field.name.value for field in stage.output}
+    outputs = {field.name for field in stage.output}
 
-    def resolve(name: Token) -> JsonObject:
-        if name.value in outputs:
-            return output_ref(stage.name.value, name)
+    def resolve(name: str) -> JsonObject:
+        if name in outputs:
+            return output_ref(in_place_of(name, stage.name), name)
         return {"kind": "input", "name": name}
 
-    guarded = [
+    guarded: list[tuple[str, JsonObject]] = [
         (step.target, {"kind": "if", "cond": lower_expression(step.condition, resolve)})
         for step in written
         if step.condition
     ]
     fallbacks = [step for step in written if not step.condition]
     if len(fallbacks) > 1:
-        message = f"stage {stage.name.value!r} has a second `transition else`"
+        message = f"stage {stage.name!r} has a second `transition else`"
         raise SourceFault("stages.one-else", message, fallbacks[1].keyword, "keep one of them")
-    ordered: list[tuple[Token, JsonObject]] = [*guarded, *((s.target, _ALWAYS) for s in fallbacks)]
+    ordered = [*guarded, *((s.target, _ALWAYS) for s in fallbacks)]
     return [
         _edge(target, "explicit_transition", guard, priority)
         for priority, (target, guard) in enumerate(ordered)
@@ -48,11 +49,11 @@ def written_transitions(stage: Stage, is_exit: bool) -> list[JsonObject]:
 
 def _from_branches(stage: Stage) -> list[Transition]:
     branches: list[Transition] = []
-    for name, kind, array, optional, if_true, if_false in stage.output:
-        if not (if_true and if_false):
+    for name, kind, optional, targets in stage.output:
+        if not targets:
             continue
-        if kind != "bool" or array or optional:
-            message = f"{name.value!r} has branches, so its type must be exactly `bool`"
+        if kind != "bool" or optional:
+            message = f"{name!r} has branches, so its type must be exactly `bool`"
             raise SourceFault("branches.plain-bool", message, kind, _WRITE_IT_OUT)
         if branches:
             message = "only one output of a stage may have branches"
@@ -61,9 +62,9 @@ def _from_branches(stage: Stage) -> list[Transition]:
             message = "a stage has either bool branches or `transition` statements, not both"
             hint = f"write the branches as `transition if {name} => ...`"
             raise SourceFault("branches.not-mixed", message, stage.transitions[0].keyword, hint)
-        flag = Expression("atom", name)
+        flag = Expression("name", name)
         negated = Expression("not", name, (flag,))
-        branches = [Transition(name, flag, if_true), Transition(name, negated, if_false)]
+        branches = [Transition(name, flag, targets[0]), Transition(name, negated, targets[1])]
     return branches
 
 
@@ -72,32 +73,38 @@ class Inference:
 
     def __init__(self, stages: list[Stage]) -> None:
         self.stages = stages
-        self.position = {stage.name.value: index for index, stage in enumerate(stages)}
-        self.optional = {
-            (stage.name.value, field.name.value)
-            for stage in stages
-            for field in stage.output
-            if field.optional
-        }
-        self.prior_readers: dict[str, dict[str, None]] = {}
-        for index, stage in enumerate(stages):
+
+    @cached_property
+    def _position(self) -> dict[str, int]:
+        return {stage.name: index for index, stage in enumerate(self.stages)}
+
+    @cached_property
+    def _optional(self) -> set[tuple[str, str]]:
+        return {(s.name, field.name) for s in self.stages for field in s.output if field.optional}
+
+    @cached_property
+    def _prior_readers(self) -> dict[str, dict[str, None]]:
+        readers: dict[str, dict[str, None]] = {}
+        for index, stage in enumerate(self.stages):
             for read in stage.input:
-                if self.position.get(read.stage.value, -1) > index:
-                    self.prior_readers.setdefault(read.stage.value, {})[stage.name.value] = None
+                if self._position.get(read.stage, -1) > index:
+                    readers.setdefault(read.stage, {})[stage.name] = None
+        return readers
 
     def transitions(self, index: int) -> list[JsonObject]:
+        """Those of the stage at `index`. Raises `SourceFault` if none can be inferred."""
         name = self.stages[index].name
-        readers = list(self.prior_readers.get(name.value, ()))
+        readers = list(self._prior_readers.get(name, ()))
         if len(readers) > 1:
             message = (
-                f"both {readers[0]!r} and {readers[1]!r} read {name.value!r},"
+                f"both {readers[0]!r} and {readers[1]!r} read {name!r},"
                 " so it is unclear which one it loops back to"
             )
             raise SourceFault("inference.loop-unambiguous", message, name, _WRITE_IT_OUT)
         if readers:
             return [_edge(readers[0], "backward_ref_loop")]
         if index + 1 == len(self.stages):
-            message = f"stage {name.value!r} is no exit, and no stage follows it"
+            message = f"stage {name!r} is no exit, and no stage follows it"
             hint = f"mark it @exit, or {_WRITE_IT_OUT}"
             raise SourceFault("inference.needs-target", message, name, hint)
         return self._optional_skip(index) or [_edge(self.stages[index + 1].name, "fallthrough")]
@@ -108,21 +115,22 @@ class Inference:
             read
             for read in following.input
             if not read.optional
-            and (read.stage.value, read.field.value) in self.optional
-            and self.position[read.stage.value] <= index
+            and (read.stage, read.field) in self._optional
+            and self._position[read.stage] <= index
         ]
         if not reads:
             return []
         stage, field, _ = reads[-1]
         hint = f"make the read optional: `{stage}.{field}?`"
         if len(reads) > 1:
-            message = f"stage {following.name.value!r} requires more than one optional output"
+            message = f"stage {following.name!r} requires more than one optional output"
             raise SourceFault("inference.skip-one-guard", message, stage, hint)
         if index + 2 == len(self.stages):
             message = f"without {stage}.{field} this stage is skipped, but no stage follows it"
             raise SourceFault("inference.skip-needs-target", message, stage, hint)
         ref = output_ref(stage, field)
-        present, missing = {"kind": "has_value", "ref": ref}, {"kind": "missing", "ref": ref}
+        present: JsonObject = {"kind": "has_value", "ref": ref}
+        missing: JsonObject = {"kind": "missing", "ref": ref}
         return [
             _edge(following.name, "next_stage_required_input_available", present),
             _edge(

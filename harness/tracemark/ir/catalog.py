@@ -22,6 +22,7 @@ BASE_TYPES = ("string", "bool", "path", "number", "json")
 
 
 def required_params(params: dict[str, str]) -> dict[str, str]:
+    """Those of `params` that are not optional."""
     return {name: kind for name, kind in params.items() if not kind.endswith("?")}
 
 

@@ -33,6 +33,7 @@ NO_NUMERIC_EQUALITY = "numbers have no equality; compare them with >, >=, < or <
 
 
 def unknown_type(name: str, part: IrModel) -> Fault:
+    """The fault of a `part` whose type is `name`."""
     hint = did_you_mean(name.removesuffix("[]"), BASE_TYPES)
     return Fault("types.known", f"unknown type {name!r}", part, "type", hint=hint)
 
@@ -48,11 +49,13 @@ class Scope:
 
     @classmethod
     def of_stages(cls, workflow: Workflow) -> Self:
+        """What the stages of `workflow` see."""
         inputs = {item.id: item.type for item in workflow.inputs}
         outputs = {node.id: {item.name: item for item in node.writes} for node in workflow.nodes}
         return cls("stage", inputs, outputs)
 
     def write(self, ref: OutputRef) -> Write:
+        """The output that `ref` names."""
         if self.place == "policy":
             message = f"a policy cannot refer to the stage output {ref.node}.{ref.field}"
             hint = "a policy sees workflow inputs and the parameters that its trigger binds"
@@ -68,6 +71,7 @@ class Scope:
         return writes[ref.field]
 
     def ref_type(self, ref: Ref) -> str:
+        """The type of what `ref` names."""
         if ref.kind == "node_output":
             return self.write(ref).type
         if ref.kind == "input":
@@ -88,6 +92,7 @@ class Scope:
         return self.bound[ref.name]
 
     def expect(self, expr: Expr, wanted: str, rule: str, role: str) -> None:
+        """`expr` has the type `wanted`, or breaks `rule`. Messages call it `role`."""
         found = self.type_of(expr)
         if found != wanted:
             hint = f"use a value that is declared as `{wanted}`"
@@ -96,6 +101,7 @@ class Scope:
             raise Fault(rule, f"{role} must be a {wanted}, but this is a {found}", expr, hint=hint)
 
     def type_of(self, expr: Expr) -> str:
+        """The type of `expr`, all of whose parts are checked."""
         if expr.kind == "ref":
             return self.ref_type(expr.ref)
         if expr.kind == "literal":

@@ -1,6 +1,6 @@
 """Faults in an IR, tied to the part at fault. Each frontend turns that part into a position."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import TypeAlias
 
@@ -29,13 +29,19 @@ Describe: TypeAlias = Callable[[Fault, Route], Diagnostic]
 def refuse(faults: Iterable[Fault], root: object, describe: Describe) -> None:
     """Raise `WorkflowRejected` if there are faults. Routes start at `root`."""
     if found := list(islice(faults, MAX_DIAGNOSTICS)):
-        routes = _routes(root, {id(fault.part) for fault in found})
-        raise WorkflowRejected(
-            dict.fromkeys(describe(f, routes[id(f.part)] + f.steps) for f in found)
-        )
+        raise refusal(found, root, describe)
 
 
-def _routes(root: object, wanted: set[int]) -> dict[int, Route]:
+def refusal(faults: Sequence[Fault], root: object, describe: Describe) -> WorkflowRejected:
+    """The error that shows `faults`, whose parts lie under `root`."""
+    routes = routes_to(root, {id(fault.part) for fault in faults})
+    return WorkflowRejected(
+        dict.fromkeys(describe(f, routes[id(f.part)] + f.steps) for f in faults)
+    )
+
+
+def routes_to(root: object, wanted: set[int]) -> dict[int, Route]:
+    """The route from `root` to each part whose id() is `wanted`."""
     routes: dict[int, Route] = {}
     pending: list[tuple[object, Route]] = [(root, ())]
     while len(routes) < len(wanted):
@@ -51,10 +57,10 @@ def _routes(root: object, wanted: set[int]) -> dict[int, Route]:
 
 
 def describe_by_route(file: str, line_of: LineOf | None = None) -> Describe:
-    """For IR that has no source text: the message starts with the route to the fault."""
+    """For data, which has no source text: the message starts with the route to the fault."""
 
     def describe(fault: Fault, route: Route) -> Diagnostic:
-        message = f"{'.'.join(map(str, route))}: {fault.message}"
+        message = f"{'.'.join(map(str, route))}: {fault.message}" if route else fault.message
         line = line_of(*route) if line_of else None
         return Diagnostic(fault.rule, message, fault.hint, file, line)
 

@@ -11,6 +11,7 @@ Output: TypeAlias = tuple[str, str]
 
 
 def flow_faults(workflow: Workflow) -> Faults:
+    """Each stage that is cut off; if there is none, each read that the graph cannot serve."""
     header, exits = workflow.workflow, set(workflow.workflow.exits)
     after = {node.id: [step.to for step in node.transitions] for node in workflow.nodes}
     before: dict[str, list[str]] = {name: [] for name in after}

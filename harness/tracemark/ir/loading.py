@@ -1,15 +1,19 @@
 """IR that arrives as data, to a validated workflow."""
 
+from typing import TypeVar
+
 from pydantic import ValidationError
 
 from tracemark._support.documents import Route, explain
 from tracemark._support.values import MAX_DEPTH, Json, NotJsonError, to_json
 from tracemark.ir.diagnostics import Diagnostic, WorkflowRejected
-from tracemark.ir.faults import LineOf, describe_by_route, refuse
+from tracemark.ir.faults import Describe, LineOf, describe_by_route, refuse
 from tracemark.ir.flow import flow_faults
-from tracemark.ir.models import Workflow
+from tracemark.ir.models import IrModel, Workflow
+from tracemark.ir.targets import target_faults
 from tracemark.ir.validation import part_faults
-from tracemark.ir.web import target_faults
+
+Model = TypeVar("Model", bound=IrModel)
 
 
 def workflow_from_json(
@@ -20,32 +24,43 @@ def workflow_from_json(
     target: str | None = None,
 ) -> Workflow:
     """Check the shape of `value` and every rule. `line_of(*route)` gives the line of a part."""
-
-    def misshapen(cause: str, route: Route, hint: str = "") -> WorkflowRejected:
-        line = line_of(*route) if line_of else None
-        return WorkflowRejected([Diagnostic("ir.shape", cause, hint, file, line)])
-
-    try:
-        plain = to_json(value)
-        workflow = Workflow.model_validate(plain)
-    except NotJsonError as error:
-        raise misshapen(str(error), _unfaithful_part(value) or ()) from None
-    except ValidationError as error:
-        raise misshapen(*explain(error, Workflow)) from None
-    if route := _unfaithful_part(value):
-        raise misshapen("no double holds this integer", route, "numbers are doubles")
-    describe = describe_by_route(file, line_of)
-    refuse(part_faults(workflow), workflow, describe)
-    refuse(flow_faults(workflow), workflow, describe)
-    refuse(target_faults(workflow, target), workflow, describe)
+    workflow = check_shape(Workflow, "ir.shape", value, file, line_of)
+    check_rules(workflow, describe_by_route(file, line_of), target)
     return workflow
 
 
-def _unfaithful_part(value: Json, route: Route = ()) -> Route | None:
+def check_rules(workflow: Workflow, describe: Describe, target: str | None) -> None:
+    """Raise `WorkflowRejected` if `workflow` breaks a rule of the IR or of `target`."""
+    refuse(part_faults(workflow), workflow, describe)
+    refuse(flow_faults(workflow), workflow, describe)
+    refuse(target_faults(workflow, target), workflow, describe)
+
+
+def check_shape(
+    model: type[Model], rule: str, value: Json, file: str, line_of: LineOf | None
+) -> Model:
+    """`value` as a `model`. Raises `WorkflowRejected`, for `rule`, if it is none."""
+
+    def refusal(cause: str, route: Route, hint: str = "") -> WorkflowRejected:
+        line = line_of(*route) if line_of else None
+        return WorkflowRejected([Diagnostic(rule, cause, hint, file, line)])
+
+    try:
+        checked = model.model_validate(to_json(value))
+    except NotJsonError as error:
+        raise refusal(str(error), _inexact_part(value) or ()) from None
+    except ValidationError as error:
+        raise refusal(*explain(error, model)) from None
+    if route := _inexact_part(value):
+        raise refusal("no double holds this integer", route, "numbers are doubles")
+    return checked
+
+
+def _inexact_part(value: Json, route: Route = ()) -> Route | None:
     """The route to the first part that is no JSON, or is an integer that no double holds."""
     if isinstance(value, dict | list | tuple) and len(route) < MAX_DEPTH:
         parts = value.items() if isinstance(value, dict) else enumerate(value)
-        return next(filter(None, (_unfaithful_part(v, (*route, k)) for k, v in parts)), None)
+        return next(filter(None, (_inexact_part(v, (*route, k)) for k, v in parts)), None)
     try:
         to_json(value, len(route))
     except NotJsonError:

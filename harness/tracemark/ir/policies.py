@@ -10,6 +10,7 @@ from tracemark.ir.models import IrModel, Policy
 
 
 def check_capability(name: str, declared: Container[str], part: IrModel, *steps: str | int) -> None:
+    """Raise `Fault`, at `steps` from `part`, unless `name` is in the catalog and `declared`."""
     if name not in CATALOG:
         message, hint = f"unknown capability {name!r}", did_you_mean(name, CATALOG)
         raise Fault("capabilities.known", message, part, *steps, hint=hint)
@@ -21,6 +22,7 @@ def check_capability(name: str, declared: Container[str], part: IrModel, *steps:
 def policy_faults(
     policies: Iterable[Policy], inputs: Mapping[str, str], declared: Container[str] = CATALOG
 ) -> Faults:
+    """The first fault of each policy. `inputs` maps the names that they may use to types."""
     for policy in policies:
         try:
             _check_policy(policy, inputs, declared)

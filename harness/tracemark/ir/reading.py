@@ -1,4 +1,4 @@
-"""IR files, read as data that can still say on which line a part stands."""
+"""JSON and YAML files, read as data that can still say on which line a part stands."""
 
 import json
 from functools import cache
@@ -11,19 +11,21 @@ from tracemark._support.values import MAX_DEPTH, Json, JsonObject
 from tracemark.errors import InputError
 from tracemark.ir.faults import LineOf
 
-SUFFIXES = (".json", ".yaml", ".yml")
+DATA_SUFFIXES = (".json", ".yaml", ".yml")
 
 
-class IrData(NamedTuple):
+class Data(NamedTuple):
+    """A parsed file. `line_of(*route)` gives the line of a part."""
+
     value: Json
     line_of: LineOf
 
 
-def read_ir(file: Path) -> IrData:
+def read_data(file: Path) -> Data:
     """JSON has its own parser: YAML's refuses some JSON strings, and changes U+0085 in others."""
     if file.suffix.lower() != ".json":
         document = load_document(file)
-        return IrData(document.value, document.line)
+        return Data(document.value, document.line)
     text = read_text(file)
     outline = cache(lambda: _outline(text, file))
     try:
@@ -39,7 +41,7 @@ def read_ir(file: Path) -> IrData:
         found = outline()
         return found.line(*route) if isinstance(found, Document) else None
 
-    return IrData(value, line_of)
+    return Data(value, line_of)
 
 
 def _without_repeats(pairs: list[tuple[str, Json]]) -> JsonObject:

@@ -19,12 +19,10 @@ from tracemark.ir.models import (
     Workflow,
     Write,
 )
+from tracemark.ir.parts import CONSTANTS, TRANSITION_SEMANTICS
 from tracemark.ir.policies import check_capability, policy_faults
 
 MAX_STAGES = 10_000
-
-CONSTANTS = {"ir_version": "0.1", "kind": "workflow_ir"}
-TRANSITION_SEMANTICS = {"selection": "first_match_by_priority", "no_match": "error_unless_exit"}
 
 
 def part_faults(workflow: Workflow) -> Faults:

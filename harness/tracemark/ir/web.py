@@ -2,10 +2,9 @@
 
 import re
 
-from tracemark.errors import InputError
 from tracemark.ir.catalog import CONFIRM
 from tracemark.ir.expressions import Scope
-from tracemark.ir.faults import Fault, Faults, describe_by_route, refuse
+from tracemark.ir.faults import Fault, Faults
 from tracemark.ir.models import (
     Input,
     Node,
@@ -27,18 +26,8 @@ _PACKAGE_NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:[_-]+[A-Za-z0-9]+)*")
 _FIELD_NAME = re.compile(r"[A-Za-z_$][A-Za-z0-9_$]*")
 
 
-def check_web_target(workflow: Workflow) -> None:
-    """Raise `WorkflowRejected` if a browser cannot run this valid workflow."""
-    refuse(_web_faults(workflow), workflow, describe_by_route(workflow.source.file))
-
-
-def target_faults(workflow: Workflow, target: str | None) -> Faults:
-    if target not in (None, "web"):
-        raise InputError(f"unknown target {target!r}", hint="the only target is 'web'")
-    return _web_faults(workflow) if target else iter(())
-
-
-def _web_faults(workflow: Workflow) -> Faults:
+def web_faults(workflow: Workflow) -> Faults:
+    """Why a browser cannot run this valid workflow."""
     yield from _name_faults(workflow)
     yield from _host_faults(workflow)
     for policy in workflow.policies:
@@ -58,16 +47,15 @@ def _web_faults(workflow: Workflow) -> Faults:
 
 
 def _name_faults(workflow: Workflow) -> Faults:
-    header, exits = workflow.workflow, set(workflow.workflow.exits)
+    header = workflow.workflow
     if not _PACKAGE_NAME.fullmatch(header.id):
         message = f"the workflow name {header.id!r} gives no valid package name"
         hint = "start it with a letter, and end it with a letter or a digit"
         yield Fault("web.package-name", message, header, "id", hint=hint)
-    fields: list[tuple[str, Input | Write]] = [(item.id, item) for item in workflow.inputs]
-    fields += [(w.name, w) for node in workflow.nodes if node.id in exits for w in node.writes]
-    for name, part in fields:
+    for name, part, key in workflow.public_fields():
         if not _FIELD_NAME.fullmatch(name):
-            yield Fault("web.field-names", f"{name!r} is no valid TypeScript field name", part)
+            message = f"{name!r} is no valid TypeScript field name"
+            yield Fault("web.field-names", message, part, key)
 
 
 def _host_faults(workflow: Workflow) -> Faults:

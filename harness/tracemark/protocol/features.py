@@ -4,13 +4,17 @@ from collections.abc import Iterable
 
 from tracemark.errors import did_you_mean
 
+IR_ONLY = "ir-only"
+
 FEATURES: dict[str, str] = {
     # Read off the case.
     "workflows": "Compiles and runs `.nemo` source.",
     "raw-ir": "Takes a workflow as IR.",
+    "visual": "Takes a workflow as a visual document.",
     "paths": "Has `path` values, `fs.*` and `os.shell`.",
     "ungated-js": "Takes `browser.js.*` in forms that the web target refuses.",
     "web-target": "Applies the web target's checks when asked to.",
+    "python-target": "Applies the Python target's checks when asked to.",
     "native": "Takes native tool calls.",
     "envelope": "Takes tool calls in tagged envelopes.",
     "streaming": "Reads streamed replies.",
@@ -40,6 +44,8 @@ FEATURES: dict[str, str] = {
     "agents": "Runs agentic methods.",
     "agent-classes": "Runs a user's own `Agent` class, in Python.",
     "session": "Loads in-browser models and has the browser's tools.",
+    # Asked for by a backend.
+    IR_ONLY: "Has no compiler, and is sent every workflow as IR.",
     # Reports that a backend promises, and that every workflow case then checks.
     "event-ids": "Reports each event's run id, sequence number and time.",
     "call-ids": "Shows native calls and their results, with ids, in its messages.",

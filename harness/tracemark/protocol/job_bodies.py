@@ -40,11 +40,12 @@ class JobAdapters(TypedDict):
 
 
 class WorkflowText(TypedDict):
-    """A workflow as `source` or as `ir`, with the target whose checks apply."""
+    """A workflow as `source`, `visual` or `ir`, with the target whose checks apply."""
 
     source: NotRequired[str]
+    visual: NotRequired[Json]
     ir: NotRequired[Json]
-    target: NotRequired[Literal["web"]]
+    target: NotRequired[Literal["python", "web"]]
 
 
 class JobProvider(TypedDict):

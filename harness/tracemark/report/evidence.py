@@ -5,11 +5,10 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-from tracemark._support.files import read_text
 from tracemark._support.settings import Settings
 from tracemark._support.values import JsonObject
 from tracemark.backends.packages import packages_of, uses_cell_vm
-from tracemark.ir.reading import read_ir
+from tracemark.dsl.files import read_workflow
 from tracemark.report.results import CaseRecord
 from tracemark.runner import Result, run_case
 from tracemark.suite.case import Case
@@ -53,9 +52,8 @@ def _standalone(case: Case) -> JsonObject:
     raw = dict(case.origin.raw)
     match raw.get("workflow"):
         case {"file": str(name)}:
-            path = case.origin.file.parent / name
-            is_source = path.suffix.lower() == ".nemo"
-            raw["workflow"] = read_text(path) if is_source else {"ir": read_ir(path).value}
+            form, content, *_ = read_workflow(case.origin.file.parent / name)
+            raw["workflow"] = content if form == "source" else {form: content}
     match raw.get("expect"):
         case {"absent": list(absent)} as expect if case.origin.inherits_absent:
             # A file's pattern need only be possible in one of its cases.

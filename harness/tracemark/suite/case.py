@@ -133,16 +133,16 @@ class Case(SuiteModel):
     def plan_for(self, backend: BackendInfo) -> Plan | str:
         """The plan for `backend`, or why the case is unsupported there."""
         if backend not in self._plans:
-            self._plans[backend] = self._plan_for(backend)
+            self._plans[backend] = self.prepare(backend)
         return self._plans[backend]
 
-    def _plan_for(self, backend: BackendInfo) -> Plan | str:
-        used = {
-            self.kind.feature,
-            *self.needs,
-            *self.uses(backend.protocol),
-            *self.expectations.uses,
-        }
+    def features(self, protocol: ActionProtocol) -> set[str]:
+        """All that a backend with this default protocol must declare to run the case."""
+        return {self.kind.feature, *self.needs, *self.uses(protocol), *self.expectations.uses}
+
+    def prepare(self, backend: BackendInfo) -> Plan | str:
+        """What `plan_for` gives and keeps."""
+        used = self.features(backend.protocol)
         if lacking := used - backend.features:
             return f"needs {', '.join(sorted(lacking))}"
         modes = [mode for mode in backend.modes if used.isdisjoint(mode.lacks)]

@@ -74,6 +74,11 @@ class Expectations(SuiteModel):
         """False if nothing is to run, so that an unused script is no failure."""
         return True
 
+    @property
+    def allows_refusal(self) -> bool:
+        """Whether a backend can pass by refusing the job."""
+        return False
+
     def patterns(self) -> Iterator[tuple[Route, JsonObject]]:
         """Every event pattern, with its place under `expect`."""
         return iter(())

@@ -79,7 +79,8 @@ def source_drafts(draw: st.DrawFn, features: Collection[str], twists: Collection
 
 
 def fit_source(draft: Draft) -> JsonObject:
-    workflow = compile_job(draft).workflow
+    compiled = compile_job({"source": draft["source"]})
+    workflow = compiled.workflow
     needs = {"needs": ["keyword-names"]} if workflow and has_keyword_names(workflow) else {}
-    expect = {"compiles" if workflow else "rejected": True}
+    expect: JsonObject = {"compiles": True} if workflow else {"rejected": compiled.rules[0]}
     return {"name": "generated", **needs, "workflow": draft["source"], "expect": expect}

@@ -1,28 +1,27 @@
 """A case that runs a workflow."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import Annotated, Any, Literal, Self, cast
 
 from pydantic import Field, model_validator
 
-from tracemark._support.files import read_text
 from tracemark._support.values import Json, JsonObject, equal
-from tracemark.dsl import compile_source, load_workflow
+from tracemark.dsl.files import SUFFIXES, Written, read_workflow
 from tracemark.errors import InputError
 from tracemark.ir.catalog import CATALOG, required_params
 from tracemark.ir.diagnostics import WorkflowRejected
-from tracemark.ir.loading import workflow_from_json
 from tracemark.ir.models import ToolExecution
 from tracemark.ir.queries import model_capabilities
-from tracemark.ir.reading import SUFFIXES, read_ir
 from tracemark.judge.calls import each_call
 from tracemark.kinds.workflow.compiled import Compiled, compile_job
 from tracemark.kinds.workflow.expectations import WorkflowExpectations
 from tracemark.kinds.workflow.reuse import run_with_others
 from tracemark.protocol.exchange import ActionProtocol
+from tracemark.protocol.features import IR_ONLY
 from tracemark.protocol.job_bodies import JobAdapters, JobOptions, WorkflowJob, WorkflowText
-from tracemark.protocol.jobs import Job, Outcome
+from tracemark.protocol.jobs import BackendInfo, Job, Outcome
 from tracemark.suite.case import Case, Driver, Plan
 from tracemark.suite.impossible_patterns import compared_whole, misnamed
 from tracemark.suite.mocks import Cancel, ScriptedTool, ScriptedVerdict
@@ -58,17 +57,18 @@ class Options(SuiteModel):
 
 
 class WorkflowSource(SuiteModel):
-    """A workflow as source, as a file or as IR."""
+    """A workflow as source, as a file, as a visual document or as IR."""
 
     source: str | None = None
-    file: str | None = Field(None, description="`.nemo`, or IR as JSON or YAML; from the suite.")
+    file: str | None = Field(None, description="`.nemo`, JSON or YAML; from the suite.")
+    visual: JsonObject | None = None
     ir: JsonObject | None = None
 
     @model_validator(mode="after")
     def _is_one_workflow(self) -> Self:
-        self.require_one_of("source", "file", "ir")
+        self.require_one_of("source", "file", "visual", "ir")
         # As source it would be refused, and so meet `rejected` for the wrong reason.
-        if self.source and "{" not in self.source and self.source.endswith((".nemo", *SUFFIXES)):
+        if self.source and "{" not in self.source and self.source.endswith(SUFFIXES):
             raise ValueError(f"this is a file's name; write {{file: {self.source}}}")
         return self
 
@@ -98,7 +98,7 @@ class WorkflowCase(Case):
     nullable = ("target", "options", "defaults", "adapters", "cancel")
 
     workflow: Annotated[WorkflowSource, shorthand("source", WorkflowSource)]
-    target: Literal["web"] | None = Field(None, description="Apply this target's checks.")
+    target: Literal["python", "web"] | None = Field(None, description="Apply this target's checks.")
     inputs: JsonObject = Field({}, description="The workflow's inputs.")
     options: Options | None = Field(None, description="Given with the run.")
     defaults: Options | None = Field(None, description="Given when the agent is built.")
@@ -121,6 +121,9 @@ class WorkflowCase(Case):
         return other
 
     def conduct(self, job: Job[Any], player: ScriptPlayer, driver: Driver) -> Outcome:
+        if self.written.form != "ir" and job.body.get("ir", {}) is None:
+            # The backend takes only IR, and our frontend has none to give.
+            return Outcome("rejected", message=self.compiled.refusal, phase="compile")
         if self._other or (driver.mode.reuses_agent and self.expect.plays_script):
             return run_with_others(self, self._other or self, job, player, driver)
         return driver.run(job, player)
@@ -138,7 +141,7 @@ class WorkflowCase(Case):
         if self.expect.cancelled != bool(self.cancel):
             raise origin.error("`cancel` and `expect.cancelled: true` go together", "expect")
         try:
-            self._given  # noqa: B018 (a missing file is bad input, not a failed case)
+            self.written  # noqa: B018 (a missing file is bad input, not a failed case)
         except InputError as error:
             raise origin.error(str(error), "workflow") from None
 
@@ -175,23 +178,22 @@ class WorkflowCase(Case):
         return [reply for stage in self.model.values() for reply in stage]
 
     @cached_property
-    def _given(self) -> WorkflowText:
-        given: WorkflowText = {"target": self.target} if self.target else {}
-        if self.workflow.source is not None:
-            return given | {"source": self.workflow.source}
-        if self.workflow.file is None:
-            return given | {"ir": self.workflow.ir}
-        path = self.origin.file.parent / self.workflow.file
-        if path.suffix.lower() == ".nemo":
-            return given | {"source": read_text(path)}
-        if path.suffix.lower() not in SUFFIXES:
-            raise InputError("a workflow file ends in .nemo, .json, .yaml or .yml", file=path)
-        return given | {"ir": read_ir(path).value}
+    def written(self) -> Written:
+        """The workflow as the case gives it. Raises `InputError` if its file cannot be read."""
+        given, origin = self.workflow, self.origin
+        if given.file is not None:
+            return read_workflow(origin.file.parent / given.file)
+        if given.source is not None:
+            line = origin.line("workflow") + ("\n" in given.source)
+            return Written("source", given.source, first_line=line)
+        if given.visual is not None:
+            return Written("visual", given.visual, partial(origin.line, "workflow", "visual"))
+        return Written("ir", given.ir, partial(origin.line, "workflow", "ir"))
 
-    @property
-    def gives_source(self) -> bool:
-        """Whether the workflow is written as source, which a backend must lower."""
-        return "source" in self._given
+    @cached_property
+    def _given(self) -> WorkflowText:
+        target = {"target": self.target} if self.target else {}
+        return cast(WorkflowText, {**target, self.written.form: self.written.content})
 
     @cached_property
     def compiled(self) -> Compiled:
@@ -208,16 +210,9 @@ class WorkflowCase(Case):
 
     def refusal(self) -> str:
         """Why our frontend refuses the workflow, with its place in the user's files."""
-        given, file = self.workflow, self.origin.file
+        name, file = self.workflow.file, self.origin.file
         try:
-            if given.file is not None:
-                load_workflow(file.parent / given.file, target=self.target)
-            elif given.source is not None:
-                line = self.origin.line("workflow") + ("\n" in given.source)
-                compile_source(given.source, str(file), target=self.target, first_line=line)
-            else:
-                line_of = partial(self.origin.line, "workflow", "ir")
-                workflow_from_json(given.ir, str(file), line_of, target=self.target)
+            self.written.compile(str(file if name is None else file.parent / name), self.target)
         except WorkflowRejected as refusal:
             return str(refusal)
         return ""
@@ -229,8 +224,9 @@ class WorkflowCase(Case):
     def uses(self, protocol: ActionProtocol) -> set[str]:
         requests = self.expect.requests or ()
         wanted: dict[str, object] = {
-            "raw-ir": "ir" in self._given,
-            "web-target": self.target,
+            "raw-ir": self.written.form == "ir",
+            "visual": self.written.form == "visual",
+            f"{self.target}-target": self.target,
             self._settings.get("protocol", protocol): True,
             "streaming": any(reply.stream for reply in self._replies),
             "raw-replies": any(reply.is_raw for reply in self._replies),
@@ -248,7 +244,20 @@ class WorkflowCase(Case):
         used = {feature for feature, is_used in wanted.items() if is_used}
         if self._other:
             used |= self._other.uses(protocol) | self._other.expect.uses
-        return used if self.target else used | self.compiled.features
+        return used if self.target == "web" else used | self.compiled.features
+
+    def prepare(self, backend: BackendInfo) -> Plan | str:
+        if IR_ONLY not in backend.features:
+            return super().prepare(backend)
+        form = self.written.form
+        if form != "ir" and (self.expect.ir or not self.expect.plays_script):
+            return "needs a compiler"
+        plan = super().prepare(replace(backend, features=backend.features | {"raw-ir", "visual"}))
+        if isinstance(plan, str) or form == "ir":
+            return plan
+        body = {key: value for key, value in plan.job.body.items() if key != form}
+        lowered = cast(WorkflowJob, body | {"ir": self.compiled.ir})
+        return plan._replace(job=replace(plan.job, body=lowered))
 
     def plan(self, protocol: ActionProtocol) -> Plan | str:
         default, protocol = protocol, self._settings.get("protocol", protocol)

@@ -11,7 +11,12 @@ from tracemark.suite.mismatch import Mismatch, differs, unmet
 from tracemark.suite.patterns import difference
 
 # A workflow that breaks one of these was never read, so it shows nothing of any other rule.
-_SYNTAX_RULES = ("syntax.", "ir.shape")
+_SYNTAX_RULES = ("syntax.", "ir.shape", "visual.shape")
+# Those that a mistyped name breaks.
+_NAME_RULES = (
+    *("refs.known-", "flow.known-target", "visual.known-ids", "capabilities.known"),
+    *("types.known", "exec.known-arguments", "typing.method-name", "stages.known-annotations"),
+)
 
 
 def check_refusal_cause(case: WorkflowCase, run: Observed) -> Iterator[Mismatch]:
@@ -32,6 +37,17 @@ def check_refusal_cause(case: WorkflowCase, run: Observed) -> Iterator[Mismatch]
     elif any(map(_is_syntax, broken)) and not any(map(_is_syntax, case.covers)):
         actual = f"a syntax error; if that is meant, write `rejected: {broken[0]}`"
         yield unmet(("rejected",), "a refusal for a rule", actual, 0, note)
+    elif typo := next(_typos(case), None):
+        actual = f"what looks like a typo; if that is meant, write `rejected: {typo}`"
+        yield unmet(("rejected",), "a refusal for a rule", actual, 0, note)
+
+
+def _typos(case: WorkflowCase) -> Iterator[str]:
+    """The rules broken by unknown names that are near known ones, or keep a target's checks off."""
+    for found in case.compiled.diagnostics:
+        is_unknown_name = found.rule.startswith(_NAME_RULES) and found.rule not in case.covers
+        if is_unknown_name and (case.target or found.hint.startswith("did you mean")):
+            yield found.rule
 
 
 def _is_syntax(rule: str) -> bool:
@@ -39,9 +55,9 @@ def _is_syntax(rule: str) -> bool:
 
 
 def check_lowering(case: WorkflowCase, run: Observed) -> Iterator[Mismatch]:
-    """A backend that shows the IR of some source gives the same as our frontend."""
+    """A backend that shows the IR that it lowered gives the same as our frontend."""
     ours, theirs = case.compiled.ir, run.outcome.ir
-    if ours is None or theirs is None or ours is theirs or not case.gives_source:
+    if ours is None or theirs is None or ours is theirs or case.written.form == "ir":
         return
     if case.expect.ir is not None and any(check_ir(case.expect.ir, run)):
         return

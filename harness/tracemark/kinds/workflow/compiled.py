@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from tracemark._support.values import JsonObject
-from tracemark.dsl import compile_source
-from tracemark.ir.diagnostics import WorkflowRejected
-from tracemark.ir.loading import workflow_from_json
+from tracemark.dsl.files import Form, Written
+from tracemark.ir.diagnostics import Diagnostic, WorkflowRejected
 from tracemark.ir.models import Workflow
 from tracemark.ir.queries import uses_paths
-from tracemark.ir.web import check_web_target
+from tracemark.ir.web import web_faults
 from tracemark.protocol.job_bodies import WorkflowText
 
+_FILE_NAMES = {"source": "workflow.nemo", "visual": "workflow.visual.json", "ir": "workflow.json"}
 _PATH_WORDS = re.compile(r"\bfs\s*\.\s*(read|write)\b|\bos\s*\.\s*shell\b|:\s*\"?path\b")
 
 
@@ -24,8 +24,12 @@ class Compiled:
     text: str
     workflow: Workflow | None
     refusal: str = ""
-    # The ids of the rules that it breaks.
-    rules: tuple[str, ...] = ()
+    diagnostics: tuple[Diagnostic, ...] = ()
+
+    @property
+    def rules(self) -> list[str]:
+        """The ids of the rules that the workflow breaks."""
+        return [diagnostic.rule for diagnostic in self.diagnostics]
 
     @cached_property
     def ir(self) -> JsonObject | None:
@@ -43,25 +47,22 @@ class Compiled:
             return frozenset(feature for feature, found in words.items() if found)
         if uses_paths(self.workflow):
             return frozenset({"paths"})
-        try:
-            check_web_target(self.workflow)
-        except WorkflowRejected:
-            return frozenset({"ungated-js"})
-        return frozenset()
+        return frozenset({"ungated-js"} if any(web_faults(self.workflow)) else ())
 
 
 def compile_job(body: WorkflowText) -> Compiled:
-    """Compile the `source` or `ir` of a workflow job, for its `target`."""
+    """Compile the `source`, `visual` or `ir` of a workflow job, for its `target`."""
     if "source" in body:
-        return _compile(body["source"], False, body.get("target"))
-    return _compile(json.dumps(body["ir"]), True, body.get("target"))
+        return _compile("source", body["source"], body.get("target"))
+    if "visual" in body:
+        return _compile("visual", json.dumps(body["visual"]), body.get("target"))
+    return _compile("ir", json.dumps(body["ir"]), body.get("target"))
 
 
 @lru_cache(maxsize=1024)
-def _compile(text: str, is_ir: bool, target: str | None) -> Compiled:
+def _compile(form: Form, text: str, target: str | None) -> Compiled:
+    written = Written(form, text if form == "source" else json.loads(text))
     try:
-        if not is_ir:
-            return Compiled(text, compile_source(text, target=target))
-        return Compiled(text, workflow_from_json(json.loads(text), target=target))
+        return Compiled(text, written.compile(_FILE_NAMES[form], target))
     except WorkflowRejected as refusal:
-        return Compiled(text, None, str(refusal), tuple(d.rule for d in refusal.diagnostics))
+        return Compiled(text, None, str(refusal), tuple(refusal.diagnostics))

@@ -1,7 +1,7 @@
 """What a workflow case may expect."""
 
 from collections.abc import Iterator
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -18,6 +18,11 @@ from tracemark.suite.patterns import difference
 
 def _ends(key: str, status: Status) -> Check:
     return Check(lambda _, run: check_status(key, status, run), is_ending=True)
+
+
+def _check_compiles(wanted: bool | str, run: Observed) -> Iterator[Mismatch]:
+    is_refused = wanted == "or_rejected" and run.outcome.status == "rejected"
+    return check_status("compiles", "rejected" if is_refused else "accepted", run)
 
 
 def check_ir(written: JsonObject, run: Observed) -> Iterator[Mismatch]:
@@ -40,8 +45,8 @@ class WorkflowExpectations(EventExpectations, RunExpectations):
     rejected: Annotated[bool | Text, _ends("rejected", "rejected")] = Field(
         False, description="The workflow is refused before it runs: `true`, or the rule it breaks."
     )
-    compiles: Annotated[bool, _ends("compiles", "accepted")] = Field(
-        False, description="The workflow is accepted; it is not run."
+    compiles: Annotated[bool | Literal["or_rejected"], Check(_check_compiles, is_ending=True)] = (
+        Field(False, description="It is accepted, and not run. `or_rejected` allows a refusal too.")
     )
     cancelled: Annotated[bool, _ends("cancelled", "cancelled")] = Field(
         False, description="The run ends by the case's `cancel`."
@@ -61,6 +66,10 @@ class WorkflowExpectations(EventExpectations, RunExpectations):
         if self.compiles and (others := self.stated.keys() - {"compiles", "ir", "snapshot"}):
             raise ValueError(f"with 'compiles' nothing runs, so {min(others)!r} cannot be checked")
         return self
+
+    @property
+    def allows_refusal(self) -> bool:
+        return bool(self.rejected) or self.compiles == "or_rejected"
 
     @property
     def plays_script(self) -> bool:
