@@ -1,17 +1,29 @@
 // The web runtime under Node: `node node-backend.js NAME PROTOCOL RUNTIME_VERSION`.
 
+import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { allowServer } from "./node-browser.ts";
 import { installedCompiler, stdioTransport } from "./node-host.ts";
-import { type ActionProtocol, serve } from "./protocol.ts";
+import { failure, serve } from "./protocol.ts";
+import type { ActionProtocol, ArchiveJob, WorkflowJob } from "./protocol-types.ts";
 import { scriptedEngine } from "./workflow/engine.ts";
 
+/** These take a folder or a server for each run, and so cannot share an agent. */
+const OF_ONE_RUN = ["archives", "ui-host", "http-tool", "storage-tools", "code-tools"];
+const REPORTS = ["event-ids", "call-ids", "tool-schemas", "tool-context", "run-state"];
+const MODES = [
+  { name: "stream" },
+  // The generated `Agent` leaves the state out of its result.
+  { name: "run", lacks: ["run-state"], events: false },
+  { name: "reused", lacks: OF_ONE_RUN, reuses_agent: true },
+];
+
 const transport = stdioTransport();
-// Built-in tools are replaced by stand-ins. This stops any that a later runtime adds.
-globalThis.fetch = () => Promise.reject(new Error("a case may not reach the network"));
 
 // Only now, so that the runtime meets the replaced globals when it loads.
 const { workflowBackend } = await import("./workflow/backend.ts");
 const { TRANSFORM_OPTIONS } = await import("./workflow/loading.ts");
+const { examine } = await import("./workflow/archives.ts");
 // esbuild finds its binary from its own file, so it cannot be bundled.
 const esbuild: typeof import("esbuild") = createRequire(import.meta.url)("esbuild");
 
@@ -23,6 +35,17 @@ const { hello, runJob } = await workflowBackend({
   transform: async (code) => (await esbuild.transform(code, TRANSFORM_OPTIONS)).code,
   engine: scriptedEngine,
   runtimeVersion,
+  save: writeFileSync,
 });
-await serve(transport, hello, runJob);
+const features = [...hello.features, ...OF_ONE_RUN, ...REPORTS, "interruptions", "reuse"];
+await serve(transport, { ...hello, features, modes: MODES }, async (order, harness) => {
+  allowServer((order.job as WorkflowJob).server);
+  if (order.kind !== "archive") return runJob(order, harness);
+  const { file, passphrase } = order.job as ArchiveJob;
+  try {
+    return { status: "completed", output: await examine(readFileSync(file), passphrase) };
+  } catch (error) {
+    return failure(error, "run");
+  }
+});
 process.exit();

@@ -1,8 +1,13 @@
 // The backend's end of the protocol in docs/protocol.md, over any transport of lines.
 
+import type * as Line from "./protocol-types.ts";
+
 export type JsonObject = Record<string, unknown>;
-export type ActionProtocol = "native" | "envelope";
-export type Phase = "compile" | "import" | "construct" | "run";
+export type Hello = Omit<Line.Hello, "type" | "protocol_version">;
+export type Answer = Omit<Line.AnswerMessage, "type">;
+export type Done = Omit<Line.Done, "type" | "run">;
+type Request = Line.ModelMessage | Line.ToolMessage | Line.ValidateMessage;
+type Fields<Type> = Omit<Extract<Request, { type: Type }>, "type" | "run">;
 
 export interface Transport {
   /** Takes one line, without its newline. Must not wait. */
@@ -11,81 +16,49 @@ export interface Transport {
   lines: AsyncIterable<string>;
 }
 
-export interface Hello {
-  name: string;
-  version: string;
-  features: string[];
-  action_protocol?: ActionProtocol;
-}
-
-export interface Piece {
-  text: string;
-  channel: "assistant" | "reasoning";
-}
-
-export interface Answer {
-  text?: string;
-  calls?: { tool: string; args: unknown }[];
-  finish?: "stop" | "length" | "interrupt";
-  stream?: Piece[];
-  value?: unknown;
-  reject?: string | null;
-  error?: string | null;
-  malformed?: boolean;
-  cancel?: "signal" | "close" | null;
-}
-
-export interface Done {
-  status: "completed" | "failed" | "cancelled" | "rejected" | "accepted" | "unsupported";
-  phase?: Phase;
-  output?: unknown;
-  error?: string;
-  message?: string;
-  ir?: unknown;
-}
-
 /** The harness as one run sees it. */
 export interface Harness {
-  emit(event: JsonObject): void;
-  ask(type: "model" | "tool" | "validate", fields: JsonObject): Promise<Answer>;
+  emit(event: Line.Event, id?: Line.EventId): void;
+  ask<Type extends Request["type"]>(type: Type, fields: Fields<Type>): Promise<Answer>;
 }
 
-export type JobRunner<Job> = (job: Job, harness: Harness) => Promise<Done>;
+export type JobRunner = (order: Line.Run, harness: Harness) => Promise<Done>;
 
 /** Says hello, then runs jobs until the transport ends. */
-export async function serve<Job>(
-  transport: Transport,
-  hello: Hello,
-  runJob: JobRunner<Job>,
-): Promise<void> {
+export async function serve(transport: Transport, hello: Hello, runJob: JobRunner): Promise<void> {
   const send = (message: JsonObject) => transport.send(JSON.stringify(message, keepNonFinite));
-  const waiting: ((answer: Answer) => void)[] = [];
+  // The requests of each open run. A job may start while another waits, and is answered first.
+  const open: ((answer: Answer) => void)[][] = [];
 
   // Whatever a runtime does after `done` still carries its own run's number, which the harness
   // reports as a protocol error.
-  async function conduct(run: number, job: Job): Promise<void> {
-    const harness: Harness = {
-      emit: (event) => send({ type: "event", run, event }),
+  async function conduct(order: Line.Run): Promise<void> {
+    const { run } = order;
+    const waiting: ((answer: Answer) => void)[] = [];
+    open.push(waiting);
+    const done = await runJob(order, {
+      emit: (event, id) => send({ type: "event", run, event, id }),
       async ask(type, fields) {
         await nextTask();
         send({ type, run, ...fields });
         return new Promise((resolve) => waiting.push(resolve));
       },
-    };
-    const done = await runJob(job, harness);
+    });
     await nextTask();
+    open.splice(open.indexOf(waiting), 1);
     send({ type: "done", run, ...done });
   }
 
   send({ type: "hello", protocol_version: 1, ...hello });
   for await (const line of transport.lines) {
-    const message = JSON.parse(line);
-    if (message.type === "run") void conduct(message.run, message.job);
-    else waiting.shift()?.(message);
+    const message: Line.Run | Line.AnswerMessage = JSON.parse(line);
+    if (message.type === "run") void conduct(message);
+    else open.at(-1)?.shift()?.(message);
   }
 }
 
-export function failure(thrown: unknown, phase: Phase): Done {
+/** How a job ends that threw. */
+export function failure(thrown: unknown, phase: Done["phase"]): Done {
   const [error, message] =
     thrown instanceof Error ? [thrown.constructor.name, thrown.message] : ["Error", String(thrown)];
   return { status: "failed", phase, error, message };

@@ -6,7 +6,6 @@ import { type JsonObject, serve } from "../protocol.ts";
 import { workflowBackend } from "../workflow/backend.ts";
 import { Compiler } from "../workflow/compiler.ts";
 import { scriptedEngine } from "../workflow/engine.ts";
-import type { WorkflowJob } from "../workflow/job.ts";
 import { TRANSFORM_OPTIONS } from "../workflow/loading.ts";
 import { cellProcedures } from "./cell-procedures.ts";
 import { Link, type Procedure } from "./link.ts";
@@ -50,15 +49,15 @@ async function run(link: Link, setup: Setup): Promise<void> {
   if (steered) link.procedures.say = sayProcedure(steered);
   // The runtime's WebLLM adapter has no native calls.
   const features = hello.features.filter((feature) => !steered || feature !== "native");
-  await serve<WorkflowJob>(
+  await serve(
     link,
     {
       ...hello,
       version: `${hello.version}, ${setup.platform}`,
       features: [...features, ...setup.features],
     },
-    async (job, harness) => {
-      const done = await runJob(job, harness);
+    async (order, harness) => {
+      const done = await runJob(order, harness);
       return (await steered?.settle()) ?? done;
     },
   );

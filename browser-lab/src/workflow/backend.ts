@@ -1,22 +1,15 @@
 // Workflow jobs on the published compiler and web runtime. Free of Node's and the page's APIs.
 
-import type { ModelAdapter, ModelRouter, ModelStageOutputValidator } from "@nemoir/web-runtime";
-import {
-  type ActionProtocol,
-  type Done,
-  failure,
-  type Harness,
-  type Hello,
-  type JobRunner,
-} from "../protocol.ts";
-import { Cancellation } from "./cancellation.ts";
+import type { WorkflowEvent, WorkflowResult } from "@nemoir/web-runtime";
+import { type Done, failure, type Hello, type JobRunner } from "../protocol.ts";
+import type { ActionProtocol, Event, WorkflowJob } from "../protocol-types.ts";
+import { buildAgent, runArguments } from "./agents.ts";
 import type { Compiler } from "./compiler.ts";
 import type { Engine } from "./engine.ts";
 import { EventReader } from "./events.ts";
-import { type Ir, type Options, Unsupported, type WorkflowJob } from "./job.ts";
-import { checkIr, type Loaded, Loader, type RunOptions, type Transform } from "./loading.ts";
-import { harnessAdapter, type ModelContext } from "./model.ts";
-import { mockTools } from "./tools.ts";
+import { type Ir, Unsupported } from "./job.ts";
+import { type Agent, checkIr, Loader, type Transform } from "./loading.ts";
+import { Run, Runs } from "./runs.ts";
 
 /** What differs between Node and a browser. */
 export interface Host {
@@ -28,6 +21,8 @@ export interface Host {
   engine: Engine;
   /** From the package.json of the runtime that was bundled. */
   runtimeVersion: string;
+  /** Writes a run's archive, where there are files. */
+  save?(file: string, archive: Uint8Array): void;
 }
 
 const FEATURES = [
@@ -50,26 +45,45 @@ const FEATURES = [
   "approval-shows-code",
   "keyword-names",
 ];
+/** What the runtime throws while it sets an agent up, which the generated one does in each run. */
+const SET_UP_ERRORS = /^(MissingCapability|ToolValidation|WorkflowValidation)?Error$/;
 
 /** What `serve` takes: `serve(transport, hello, runJob)`. */
-export async function workflowBackend(
-  host: Host,
-): Promise<{ hello: Hello; runJob: JobRunner<WorkflowJob> }> {
+export async function workflowBackend(host: Host): Promise<{ hello: Hello; runJob: JobRunner }> {
   const loader = new Loader(host.compiler, host.transform);
   const version = `compiler ${await host.compiler.version()}, web-runtime ${host.runtimeVersion}`;
+  let kept: { agent: Agent; runs: Runs } | undefined;
 
-  async function runJob(job: WorkflowJob, harness: Harness): Promise<Done> {
+  const runJob: JobRunner = async ({ job: body, mode }, harness) => {
+    const job = body as WorkflowJob;
     const loaded = await loader.load(job);
     if ("status" in loaded) return loaded;
-    const done = job.execute ? await execute(host, job, loaded, harness) : accept(loaded);
-    return loaded.compiled ? { ...done, ir: loaded.ir } : done;
-  }
+    const { ir, Generated } = loaded;
+    const ended = (done: Done): Done => (Generated ? { ...done, ir: ir as never } : done);
+    if (!job.execute) return ended(accept(ir));
+    const run = new Run(job, harness);
+    if (job.cancel_beforehand) run.abort();
+    try {
+      if (!job.same_agent || !kept) {
+        const runs = new Runs(run);
+        kept = { agent: buildAgent(mode === "reused" ? { ir } : loaded, runs, host), runs };
+      }
+    } catch (error) {
+      return ended(declined(error) ?? failure(error, "construct"));
+    }
+    const { agent, runs } = kept;
+    const done = await runs.during(run, () => execute(agent, run, ir, mode));
+    const archive = agent.lastTraceArchiveBytes;
+    if (job.archive && archive) host.save?.(job.archive.file, archive);
+    if (run.workers) return ended(failure(new Error("a worker was left running"), "run"));
+    return ended({ ...done, interrupted: run.interrupted });
+  };
 
   const hello = { name: host.name, version, features: FEATURES, action_protocol: host.protocol };
   return { hello, runJob };
 }
 
-function accept({ ir }: Loaded): Done {
+function accept(ir: Ir): Done {
   try {
     checkIr(ir);
   } catch (error) {
@@ -78,93 +92,53 @@ function accept({ ir }: Loaded): Done {
   return { status: "accepted", phase: "import" };
 }
 
-async function execute(
-  host: Host,
-  job: WorkflowJob,
-  { ir, build }: Loaded,
-  harness: Harness,
-): Promise<Done> {
-  const cancellation = new Cancellation();
+function declined(error: unknown): Done | undefined {
+  return error instanceof Unsupported
+    ? { status: "unsupported", message: error.message }
+    : undefined;
+}
+
+/** `run` awaits the result, `reused` does so with an event sink, and any other mode streams. */
+async function execute(agent: Agent, run: Run, ir: Ir, mode?: string): Promise<Done> {
   const reader = new EventReader(ir);
-  const declared = new Set(ir.inputs?.map((input) => input.id));
-  const inputs = Object.entries(job.inputs).filter(([name]) => declared.has(name));
-  let last: Record<string, unknown> | undefined;
+  const { inputs, options } = runArguments(run, ir, mode === "reused");
+  let last: Event | undefined;
+  let hasLeft = false;
+
+  function consume(event: WorkflowEvent): void {
+    const { runId: run_id = null, sequence = null, timestamp = null } = event;
+    last = reader.read(event);
+    run.harness.emit(last, { run_id, sequence, timestamp });
+    hasLeft = run.closing && event.kind === "model_delta";
+  }
+
+  async function eventSink(event: WorkflowEvent): Promise<void> {
+    if (!hasLeft) consume(event);
+    if (hasLeft) run.abort();
+  }
+
   try {
-    const constrained = decodingOption(job, ir);
-    const { actionProtocol, ...defaults } = runOptions({
-      protocol: host.protocol,
-      ...job.defaults,
-    });
-    const agent = build({
-      modelAdapter: route(job, { harness, engine: host.engine, cancellation, constrained }),
-      ...mockTools(job.tools, harness, cancellation),
-      defaults,
-      actionProtocol,
-    });
-    const events = agent.stream(Object.fromEntries(inputs), {
-      ...runOptions(job.options),
-      modelOutputValidators: validators(job.validators, harness),
-      signal: cancellation.signal,
-    });
-    for await (const event of events) {
-      last = reader.read(event);
-      harness.emit(last);
-      if (cancellation.closing && event.kind === "model_delta") return { status: "cancelled" };
+    let result: Partial<WorkflowResult> | undefined;
+    if (mode === "run" || mode === "reused") {
+      result = await agent.run(inputs, mode === "run" ? options : { ...options, eventSink });
+    } else {
+      for await (const event of agent.stream(inputs, options)) {
+        consume(event);
+        if (hasLeft) break;
+        result = event.result as WorkflowResult;
+      }
     }
+    if (hasLeft) return { status: "cancelled" };
+    const { output, state } = result ?? {};
+    const stage = state?.currentStageId ?? reader.soleExit ?? run.stage ?? "";
+    const whole = output && reader.whole(stage, output);
+    return { status: "completed", output: whole, state: state && reader.state(state) };
   } catch (error) {
-    if (error instanceof Unsupported) return { status: "unsupported", message: error.message };
     // The runtime has no class for a cancellation. It tells one by leaving out `run_failed`.
-    if (cancellation.signal.aborted && last?.kind !== "run_failed") return { status: "cancelled" };
-    return failure(error, last ? "run" : "construct");
+    if (run.signal.aborted && last?.kind !== "run_failed") return { status: "cancelled" };
+    const failed = failure(error, "run");
+    const inSetUp =
+      !last && (mode !== "run" || (!run.stage && SET_UP_ERRORS.test(`${failed.error}`)));
+    return declined(error) ?? (inSetUp ? { ...failed, phase: "construct" } : failed);
   }
-  return { status: "completed", output: last?.output };
-}
-
-/** Only what the job sets, so that the runtime's own defaults are judged. */
-function runOptions(options: Options): RunOptions {
-  const generation = given({
-    temperature: options.temperature,
-    maxTokens: options.max_tokens,
-    frequencyPenalty: options.frequency_penalty,
-    presencePenalty: options.presence_penalty,
-  });
-  return given({
-    maxSteps: options.max_steps,
-    maxModelRetries: options.max_model_retries,
-    maxToolRounds: options.max_tool_rounds,
-    actionProtocol: options.protocol === "envelope" ? "tagged_envelope" : options.protocol,
-    generationParams: Object.keys(generation).length ? generation : undefined,
-  } satisfies RunOptions);
-}
-
-function given<T extends object>(fields: T): T {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as T;
-}
-
-/** The runtime takes the opt-out with each request, so it can neither keep nor check a setting. */
-function decodingOption({ options, defaults }: WorkflowJob, ir: Ir) {
-  const setting = options.constrained_decoding;
-  const stages = typeof setting === "object" ? Object.keys(setting) : [];
-  const unknown = stages.some((stage) => !ir.nodes.some((node) => node.id === stage));
-  if (unknown || defaults.constrained_decoding !== undefined) {
-    throw new Unsupported("the web runtime takes the decoding opt-out only with a request");
-  }
-  return setting;
-}
-
-function route({ adapters }: WorkflowJob, context: ModelContext): ModelAdapter | ModelRouter {
-  if (!adapters) return harnessAdapter("", context);
-  const stages = Object.entries(adapters.stages);
-  const router = { default: harnessAdapter(adapters.default, context) };
-  if (!stages.length) return router;
-  return {
-    ...router,
-    stages: Object.fromEntries(stages.map(([id, name]) => [id, harnessAdapter(name, context)])),
-  };
-}
-
-function validators(stages: string[], harness: Harness) {
-  const validate: ModelStageOutputValidator = async (output, { stageId }) =>
-    (await harness.ask("validate", { stage: stageId, output })).reject;
-  return stages.length ? Object.fromEntries(stages.map((stage) => [stage, validate])) : undefined;
 }

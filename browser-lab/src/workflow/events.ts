@@ -2,12 +2,16 @@
 
 import type { WorkflowEvent, WorkflowResult } from "@nemoir/web-runtime";
 import type { JsonObject } from "../protocol.ts";
+import type { Event, RunState } from "../protocol-types.ts";
 import type { Ir } from "./job.ts";
 
 export class EventReader {
   private readonly optionalFields: Map<string, string[]>;
 
+  readonly soleExit: string | undefined;
+
   constructor(ir: Ir) {
+    this.soleExit = ir.workflow.exits.length === 1 ? ir.workflow.exits[0] : undefined;
     this.optionalFields = new Map(
       ir.nodes.map(({ id, writes = [] }) => [
         id,
@@ -17,7 +21,17 @@ export class EventReader {
   }
 
   /** Fields that are undefined do not reach the wire. */
-  read(event: WorkflowEvent): JsonObject {
+  read(event: WorkflowEvent): Event {
+    // The harness checks each field against the schema, and names one that does not fit.
+    return this.fields(event) as unknown as Event;
+  }
+
+  state({ currentStageId: stage, steps, stageOutputs }: WorkflowResult["state"]): RunState {
+    const outputs = Object.entries(stageOutputs).map(([id, out]) => [id, this.whole(id, out)]);
+    return { stage, steps, outputs: Object.fromEntries(outputs) };
+  }
+
+  private fields(event: WorkflowEvent): JsonObject {
     const { kind, stageId: stage, capability, toolName: tool, metadata = {} } = event;
     if (kind === "run_failed") return { kind, error: metadata.reason, message: event.error };
     if (kind === "run_completed") {
@@ -51,7 +65,7 @@ export class EventReader {
   }
 
   /** `output` with null for each absent optional field. */
-  private whole(stage: string, output: JsonObject): JsonObject {
+  whole(stage: string, output: JsonObject): JsonObject {
     const absent = (this.optionalFields.get(stage) ?? []).filter(
       (name) => !Object.hasOwn(output, name) || output[name] === undefined,
     );

@@ -2,25 +2,32 @@
 
 import * as runtime from "@nemoir/web-runtime";
 import { type Done, failure } from "../protocol.ts";
+import type { WorkflowJob } from "../protocol-types.ts";
 import type { Compiler, Generated } from "./compiler.ts";
-import type { Ir, WorkflowJob } from "./job.ts";
+import type { Ir } from "./job.ts";
 
 /** Turns TypeScript into CommonJS, as esbuild's `transform` does with `TRANSFORM_OPTIONS`. */
 export type Transform = (typescript: string) => Promise<string>;
 export const TRANSFORM_OPTIONS = { loader: "ts", format: "cjs", target: "es2022" } as const;
 
 export type RunOptions = Partial<runtime.RunOptions> &
-  Pick<runtime.WorkflowAgentOptions, "actionProtocol">;
+  Pick<runtime.WorkflowAgentOptions, "actionProtocol" | "trace"> & {
+    eventSink?: runtime.WorkflowEventSink;
+  };
 
+/** As the generated `Agent` is called. */
 export interface Agent {
   stream(inputs: Record<string, unknown>, run: RunOptions): AsyncIterable<runtime.WorkflowEvent>;
+  run(inputs: Record<string, unknown>, run: RunOptions): Promise<Partial<runtime.WorkflowResult>>;
+  lastTraceArchiveBytes?: Uint8Array | null;
 }
 
 export interface Loaded {
   ir: Ir;
-  /** Whether the compiler made `ir`. */
-  compiled: boolean;
-  build(options: runtime.WorkflowAgentOptions): Agent;
+  /** The class that the compiler generated, unless the job gives IR. */
+  Generated?: new (
+    options: runtime.WorkflowAgentOptions,
+  ) => Agent;
 }
 
 const WORKFLOWS_KEPT = 256;
@@ -46,10 +53,9 @@ export class Loader {
     const generated = await this.compiler.generate(source, "web");
     if ("status" in generated) return generated;
     try {
-      const Facade = await this.importAgent(generated);
-      return { ir: generated.ir as Ir, compiled: true, build: (options) => new Facade(options) };
+      return { ir: generated.ir as Ir, Generated: await this.importAgent(generated) };
     } catch (error) {
-      return { ...failure(error, "import"), ir: generated.ir };
+      return { ...failure(error, "import"), ir: generated.ir as Done["ir"] };
     }
   }
 
@@ -64,7 +70,7 @@ export class Loader {
     for (const [, name = ""] of code.matchAll(/\bimport_web_runtime\.(\w+)/g)) {
       if (!(name in runtime)) throw new SyntaxError(`${RUNTIME} does not export ${name}`);
     }
-    const module = { exports: {} as { Agent: new (o: runtime.WorkflowAgentOptions) => Agent } };
+    const module = { exports: {} as { Agent: Loaded["Generated"] } };
     const require = (path: string) => (path === RUNTIME ? runtime : JSON.parse(read(path)));
     new Function("require", "module", `"use strict";${code}`)(require, module);
     return module.exports.Agent;
@@ -80,13 +86,7 @@ function loadIr(ir: unknown): Loaded | Done {
     if (slipped) return failure(error, "import");
     return { status: "rejected", phase: "compile", message: (error as Error).message };
   }
-  const build = (options: runtime.WorkflowAgentOptions): Agent => ({
-    stream(inputs, { actionProtocol = options.actionProtocol, ...run }) {
-      const agent = new runtime.WorkflowAgent(ir, { ...options, actionProtocol });
-      return agent.stream(inputs, { options: run });
-    },
-  });
-  return { ir: ir as Ir, compiled: false, build };
+  return { ir: ir as Ir };
 }
 
 class AnyTools extends runtime.ToolRegistry {

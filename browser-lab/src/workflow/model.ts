@@ -10,119 +10,133 @@ import {
   type ModelResponse,
   type ModelStreamChunk,
 } from "@nemoir/web-runtime";
-import { type Answer, type Harness, nextTask, type Piece } from "../protocol.ts";
-import type { Cancellation } from "./cancellation.ts";
+import { type Answer, nextTask } from "../protocol.ts";
+import type { AnswerPiece, OfferedTool } from "../protocol-types.ts";
 import type { Chunk, CompletionParams, Engine } from "./engine.ts";
-import { type Options, Unsupported } from "./job.ts";
+import { Unsupported } from "./job.ts";
+import type { Run, Runs } from "./runs.ts";
 
-export interface ModelContext {
-  harness: Harness;
-  engine: Engine;
-  cancellation: Cancellation;
-  constrained: Options["constrained_decoding"];
-}
+/** Unlike the ids that the runtime makes up for calls that have none. */
+let callIds = 0;
 
-export function harnessAdapter(name: string, context: ModelContext): ModelAdapter {
-  const stream = (request: ModelRequest) => new Completion(name, request, context).chunks();
-  return {
-    stream,
-    async complete(request) {
-      let response: ModelResponse = { content: null };
-      for await (const chunk of stream(request)) {
-        if (chunk.kind === "completed") response = chunk.response ?? response;
-      }
-      return response;
-    },
-  };
+/** The adapter `name`. One named `unstreamed` cannot stream. */
+export function harnessAdapter(name: string, engine: Engine, runs: Runs): ModelAdapter {
+  const start = (request: ModelRequest) => new Completion(name, request, engine, runs.current);
+  const complete = (request: ModelRequest) => start(request).whole();
+  if (name === "unstreamed") return { complete };
+  return { complete, stream: (request) => start(request).chunks() };
 }
 
 /** One request for a reply. */
 class Completion {
   private answer: Answer = {};
   /** Pieces that the runtime has not had yet, last first. */
-  private unsent: Piece[] = [];
+  private unsent: AnswerPiece[] = [];
   private sent = 0;
 
   constructor(
     private readonly adapter: string,
     private readonly request: ModelRequest,
-    private readonly context: ModelContext,
+    private readonly engine: Engine,
+    private readonly run: Run,
   ) {}
+
+  async whole(): Promise<ModelResponse> {
+    return this.finish(await this.webllm(false).complete(this.withDecodingOption()));
+  }
 
   /** WebLLM's adapter knows neither reasoning nor native calls, so those go around it. */
   async *chunks(): AsyncGenerator<ModelStreamChunk> {
-    const create = (params: CompletionParams) => this.create(params);
-    const webllm = createWebllmAdapter(
-      () => ({ chat: { completions: { create } } }) as never,
-      () => this.context.engine.interrupt(),
-    ) as Required<ModelAdapter>;
-    for await (const chunk of webllm.stream(this.withDecodingOption())) {
+    for await (const chunk of this.webllm(true).stream(this.withDecodingOption())) {
       yield* this.reasoning();
-      if (chunk.kind === "completed") yield* this.finish(chunk.response);
-      else if (this.answer.stream?.length) {
+      if (chunk.kind === "completed") {
+        yield { ...chunk, response: chunk.response && this.finish(chunk.response) };
+      } else if (this.answer.stream?.length) {
         this.unsent.pop();
         yield* this.deliver(chunk);
       }
     }
   }
 
+  private webllm(streamed: boolean): Required<ModelAdapter> {
+    const create = (params: CompletionParams) => this.create(params, streamed);
+    return createWebllmAdapter(
+      () => ({ chat: { completions: { create } } }) as never,
+      () => {
+        this.run.interrupted = true;
+        return this.engine.interrupt();
+      },
+    ) as Required<ModelAdapter>;
+  }
+
   /** The opt-out is an option of the request, for which a run has no setting. */
   private withDecodingOption(): ModelRequest {
-    const { request, context } = this;
-    const setting = context.constrained;
+    const { request, run } = this;
+    const setting = run.job.options.constrained_decoding;
     const wanted = typeof setting === "object" ? setting[request.stageId] : setting;
     if (wanted !== false) return request;
     return { ...request, options: { ...request.options, constrainedDecoding: false } };
   }
 
-  private async create(params: CompletionParams): Promise<AsyncIterable<Chunk>> {
-    const { harness, engine, cancellation } = this.context;
+  private async create(params: CompletionParams, streamed: boolean): Promise<AsyncIterable<Chunk>> {
+    const { engine, run } = this;
+    const offered = this.request.tools.map(
+      (tool) => tool.function as OfferedTool & { name: string },
+    );
+    run.stage = this.request.stageId;
     const { messages, temperature, max_tokens, frequency_penalty, presence_penalty } = params;
     const schema = params.response_format?.schema;
-    this.answer = await harness.ask("model", {
+    this.answer = await run.harness.ask("model", {
       stage: this.request.stageId,
       adapter: this.adapter,
       messages,
-      tools: this.request.tools.map((tool) => (tool.function as { name: string }).name),
+      tools: offered.map(({ name }) => name),
+      tool_schemas: Object.fromEntries(
+        offered.map(({ name, description = "", parameters = {} }) => [
+          name,
+          { description, parameters },
+        ]),
+      ),
       output_schema: schema && JSON.parse(schema),
       generation: { temperature, max_tokens, frequency_penalty, presence_penalty },
     });
     const { text = "", stream = [], finish = "stop" } = this.answer;
     this.unsent = stream.filter((piece) => piece.text).reverse();
-    if (!this.unsent.length) cancellation.abortIfAsked(this.answer);
+    if (!streamed || !this.unsent.length) run.abortIfAsked(this.answer);
     const said = stream.filter((piece) => piece.channel === "assistant").map(({ text }) => text);
     return engine.generate(params, stream.length ? said : [text], finish);
   }
 
   private async *reasoning(): AsyncGenerator<ModelStreamChunk> {
     while (this.unsent.at(-1)?.channel === "reasoning") {
-      yield* this.deliver({ kind: "delta", ...this.unsent.pop() });
+      yield* this.deliver({ kind: "delta", ...this.unsent.pop(), channel: "reasoning" });
     }
   }
 
   private async *deliver(delta: ModelStreamChunk): AsyncGenerator<ModelStreamChunk> {
     const cancelling = this.sent++ === 0 && this.answer.cancel;
-    if (cancelling === "close") this.context.cancellation.closing = true;
+    if (cancelling === "close") this.run.closing = true;
     yield delta;
     if (cancelling) {
       await nextTask();
-      this.context.cancellation.abortIfAsked(this.answer);
+      this.run.abortIfAsked(this.answer);
     }
   }
 
-  private *finish(response: ModelResponse | undefined): Generator<ModelStreamChunk> {
-    const { error, malformed, calls = [] } = this.answer;
+  private finish(response: ModelResponse): ModelResponse {
+    const { error, malformed, calls = [], stream = [] } = this.answer;
     if (typeof error === "string") {
       throw new (malformed ? ModelOutputValidationError : ModelProviderError)(error);
     }
     if (calls.some(({ args }) => typeof args !== "object" || !args || Array.isArray(args))) {
       throw new Unsupported("the arguments of a native call can only be an object");
     }
-    const toolCalls = calls.map(({ tool, args }, index) => ({
-      id: `call_${index}`,
+    const toolCalls = calls.map(({ id, tool, args }) => ({
+      id: id || `id_${callIds++}`,
       name: tool,
       arguments: args as Record<string, unknown>,
     }));
-    yield { kind: "completed", response: response && { ...response, toolCalls } };
+    const thoughts = stream.filter((piece) => piece.channel === "reasoning");
+    return { ...response, toolCalls, reasoning: thoughts.map(({ text }) => text).join("") || null };
   }
 }

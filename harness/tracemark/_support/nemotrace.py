@@ -13,6 +13,8 @@ from typing import Any, TypeAlias
 import rfc8785
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.kdf.pbkdf2 import PBKDF2HMAC
 
 MANIFEST, INTEGRITY = "manifest.json", "integrity.json"
 EVENTS, GRAPH, SUMMARY = "public/events.ndjson", "public/workflow.graph.json", "public/summary.json"
@@ -122,4 +124,4 @@ def _cipher(entries: Entries, passphrase: str) -> tuple[AESGCM, bytes]:
 @lru_cache(maxsize=1)
 def _key(passphrase: str, salt: bytes) -> bytes:
     secret = unicodedata.normalize("NFC", passphrase).encode()
-    return hashlib.pbkdf2_hmac("sha256", secret, salt, KDF_ROUNDS)
+    return PBKDF2HMAC(SHA256(), 32, salt, KDF_ROUNDS).derive(secret)

@@ -12,7 +12,7 @@ from tracemark.protocol.jobs import BackendInfo, Harness, Job, JobRunner, Outcom
 # The bundled tools, adapters, archives and reports of the published runtimes.
 _PUBLISHED_ONLY = {
     *("model-config", "archives", "file-tools", "shell-tool", "console-tools", "ui-host"),
-    *("http-tool", "storage-tools", "code-tools"),
+    *("http-tool", "storage-tools", "code-tools", "typed-tools"),
     *("event-ids", "tool-context", "run-state", "interruptions"),
 }
 _ALL_FEATURES = (

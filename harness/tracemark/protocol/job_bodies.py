@@ -23,6 +23,13 @@ class JobOptions(TypedDict, total=False):
     presence_penalty: float
 
 
+class JobToolFunction(TypedDict):
+    """With the feature `typed-tools`: how a mock's function is wrong, and what it declares."""
+
+    flaw: Literal["not-async", "no-context", "untyped"] | None
+    returns: dict[str, str] | None
+
+
 class JobTool(TypedDict):
     """A mock. `params` maps names to types such as `string` or `json?`."""
 
@@ -30,6 +37,7 @@ class JobTool(TypedDict):
     capability: str
     params: dict[str, str]
     description: str
+    signature: NotRequired[JobToolFunction]
 
 
 class JobAdapters(TypedDict):
@@ -82,6 +90,7 @@ class WorkflowJob(WorkflowText):
     validators: list[str]
     adapters: JobAdapters | None
     # The rest comes only to a backend that has the feature for it.
+    cancel_beforehand: NotRequired[bool]
     same_agent: NotRequired[bool]
     metadata: NotRequired[JsonObject]
     bundled: NotRequired[list[str]]

@@ -6,12 +6,28 @@ from pathlib import Path
 from tracemark._support import npm
 from tracemark._support.settings import Settings
 from tracemark.backends.nemoir_packages import COMPILER, PYTHON_RUNTIME, replacements
-from tracemark.backends.nemoir_python.install import PINNED_VERSION, locate_runtime
+from tracemark.backends.nemoir_python.install import (
+    PINNED_VERSION,
+    dependencies_folder,
+    install_dependencies,
+    locate_runtime,
+)
 from tracemark.backends.process import ProcessChannel
 from tracemark.backends.wire import WireBackend
+from tracemark.protocol.jobs import Job, Outcome
+from tracemark.suite.script import ScriptPlayer
+
+
+class _PythonBackend(WireBackend):
+    def run(self, job: Job, script: ScriptPlayer) -> Outcome:
+        # They are large, and most jobs do without them.
+        if "provider" in job.body or "archive" in job.body:
+            install_dependencies()
+        return super().run(job, script)
 
 
 def open_backend(settings: Settings) -> WireBackend:
+    """The backend `nemoir-python`, not yet started."""
     overrides = replacements(settings, COMPILER)
     source = settings.packages.get(PYTHON_RUNTIME, PINNED_VERSION)
 
@@ -21,11 +37,18 @@ def open_backend(settings: Settings) -> WireBackend:
         # Without site-packages, the runtime sees nothing of the user's environment.
         python = [sys.executable, "-S", "-P", "-B", "-m", "adapter"]
         return ProcessChannel(
-            [*python, runtime.folder, runtime.version, npm.node_program(), compiler],
+            [
+                *python,
+                runtime.folder,
+                runtime.version,
+                dependencies_folder(),
+                npm.node_program(),
+                compiler,
+            ],
             # The runtime's prompts list a set, whose order follows the hash seed.
             env={"PYTHONPATH": str(Path(__file__).parent), "PYTHONHASHSEED": "0"},
             # The runtime resolves relative paths here, so no verdict may hang on the user's folder.
             cwd=compiler.parent,
         )
 
-    return WireBackend(connect, timeout=settings.timeout)
+    return _PythonBackend(connect, timeout=settings.timeout)

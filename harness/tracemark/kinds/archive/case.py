@@ -83,8 +83,8 @@ def _hidden_in(key: str, parts: Sequence[str]) -> Check:
 
 
 def _check_unrecorded(_: bool, run: Observed) -> Iterator[Mismatch]:
-    if _recorded(run).files:
-        yield unmet(("unrecorded",), "no file", "one", len(run.seen.events))
+    if _FILE in _recorded(run).files:
+        yield unmet(("unrecorded",), "no archive", "one", len(run.seen.events))
 
 
 def _check_documents(wanted: JsonObject, run: Observed) -> Iterator[Mismatch]:
@@ -108,7 +108,7 @@ class ArchiveExpectations(WorkflowExpectations):
     """What must happen, and what the archive must hold beyond what every archive does."""
 
     unrecorded: Annotated[bool, Check(_check_unrecorded)] = Field(
-        False, description="The recorder refuses, and leaves no file."
+        False, description="The recorder refuses, and writes no archive."
     )
     ledger: Annotated[list[JsonObject], _in_order("ledger")] = Field(
         [], description="Parts of public records, in this order, others between them."
@@ -177,7 +177,8 @@ class ArchiveCase(WorkflowCase):
         entries = nemotrace.read_entries(file)
         outcome.archive = Archive.read(entries, passphrase)
         outcome.report = report(passphrase)
-        for change in self.expect.changed:
+        # How the run was started does not bear on how a changed copy is read.
+        for change in self.expect.changed if driver.mode == driver.backend.modes[0] else ():
             nemotrace.write_entries(file, change.apply(entries, passphrase))
             outcome.reports.append(report(change.passphrase or passphrase))
 

@@ -93,8 +93,12 @@ class BundledCase(WorkflowCase):
             if answers.model_fields_set and tools.TOOL_FEATURES[name] not in tools.SCRIPTED:
                 raise self.origin.error(f"{name} gives its own results", "bundled", name)
 
-    def tool_names(self) -> list[str]:
-        return [*self.tools, *self.bundled]
+    def scripted_tools(self) -> dict[str, ScriptedResults]:
+        permitted = ScriptedResults(always=None)
+        return super().scripted_tools() | {
+            name: given if tools.TOOL_FEATURES[name] in tools.SCRIPTED else permitted
+            for name, given in self.bundled.items()
+        }
 
     def uses(self, protocol: ActionProtocol) -> set[str]:
         return super().uses(protocol) | {tools.TOOL_FEATURES[name] for name in self.bundled}
@@ -103,16 +107,10 @@ class BundledCase(WorkflowCase):
         plan = super().plan(protocol)
         if isinstance(plan, str):
             return plan
-        permitted = ScriptedResults(always=None)
-        answers = {
-            name: given if tools.TOOL_FEATURES[name] in tools.SCRIPTED else permitted
-            for name, given in self.bundled.items()
-        }
-        script = plan.script.with_tools({**self.tools, **answers})
         # A tool sees only the inputs that the workflow declares.
         declared = self.compiled.workflow.inputs if self.compiled.workflow else ()
         cwd = self.inputs.get("cwd") if any(given.id == "cwd" for given in declared) else None
-        guarded = tools.GuardedScript(**vars(script), bundled=frozenset(self.bundled), cwd=cwd)
+        guarded = tools.GuardedScript(**vars(plan.script), bundled=frozenset(self.bundled), cwd=cwd)
         return plan._replace(script=guarded)
 
     def conduct(self, job: Job[Any], player: ScriptPlayer, driver: Driver) -> Outcome:

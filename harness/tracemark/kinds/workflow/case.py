@@ -18,13 +18,14 @@ from tracemark.judge.calls import each_call
 from tracemark.kinds.workflow.compiled import Compiled, compile_job
 from tracemark.kinds.workflow.expectations import WorkflowExpectations
 from tracemark.kinds.workflow.reuse import run_with_others
+from tracemark.kinds.workflow.tool_definitions import ToolDefinition, job_tool
 from tracemark.protocol.exchange import ActionProtocol
 from tracemark.protocol.features import IR_ONLY
 from tracemark.protocol.job_bodies import JobAdapters, JobOptions, WorkflowJob, WorkflowText
 from tracemark.protocol.jobs import BackendInfo, Job, Outcome
 from tracemark.suite.case import Case, Driver, Plan
 from tracemark.suite.impossible_patterns import compared_whole, misnamed
-from tracemark.suite.mocks import Cancel, ScriptedTool, ScriptedVerdict
+from tracemark.suite.mocks import Cancel, ScriptedResults, ScriptedTool, ScriptedVerdict
 from tracemark.suite.model import Count, ScriptEntry, SuiteModel, expand, shorthand
 from tracemark.suite.patterns import pattern_fault
 from tracemark.suite.replies import ScriptedReply
@@ -104,9 +105,11 @@ class WorkflowCase(Case):
     defaults: Options | None = Field(None, description="Given when the agent is built.")
     adapters: Adapters | None = Field(None, description="Names of model adapters, by stage.")
     tools: dict[str, ScriptedTool] = Field({}, description="Mocked tools, by name.")
+    tool_definitions: list[ToolDefinition] = Field([], description="More tools, unchecked.")
     model: dict[str, list[ScriptedReply]] = Field({}, description="Each stage's replies, in order.")
     validators: dict[str, list[ScriptedVerdict]] = Field({}, description="Each stage's verdicts.")
     cancel: Cancel | None = None
+    cancel_beforehand: bool = Field(False, description="The run is cancelled before it starts.")
     other_run: OtherRun | None = None
     expect: WorkflowExpectations
 
@@ -116,7 +119,9 @@ class WorkflowCase(Case):
         if self.other_run is None:
             return None
         keys = {key: getattr(self, key) for key in WorkflowCase.model_fields}
-        other = WorkflowCase.model_construct(**keys | dict(self.other_run) | {"other_run": None})
+        other = WorkflowCase.model_construct(
+            set(), **keys | dict(self.other_run) | {"other_run": None, "cancel_beforehand": False}
+        )
         other.attach(self.kind, self.origin)
         return other
 
@@ -128,9 +133,10 @@ class WorkflowCase(Case):
             return run_with_others(self, self._other or self, job, player, driver)
         return driver.run(job, player)
 
-    def tool_names(self) -> list[str]:
-        """The names of the agent's tools."""
-        return list(self.tools)
+    def scripted_tools(self) -> dict[str, ScriptedResults]:
+        """What each of the agent's tools answers, by name."""
+        defined = {tool.name: ScriptedResults(always=None) for tool in self.tool_definitions}
+        return {**defined, **self.tools}
 
     def validate_keys(self) -> None:
         origin = self.origin
@@ -138,7 +144,7 @@ class WorkflowCase(Case):
             raise origin.error("with `other_run`, both runs must take place", "other_run")
         if self.cancel and (fault := pattern_fault(self.cancel.after, self.kind.events)):
             raise origin.error(fault, "cancel")
-        if self.expect.cancelled != bool(self.cancel):
+        if self.expect.cancelled != bool(self.cancel or self.cancel_beforehand):
             raise origin.error("`cancel` and `expect.cancelled: true` go together", "expect")
         try:
             self.written  # noqa: B018 (a missing file is bad input, not a failed case)
@@ -159,7 +165,7 @@ class WorkflowCase(Case):
             "stage": stages,
             "to": stages,
             "policy_id": [policy.id for policy in workflow.policies],
-            "tool": [*self.tool_names(), *(call.tool for call in calls)],
+            "tool": [*self.scripted_tools(), *(call.tool for call in calls)],
         }
         keys = set(value) if isinstance(value, dict) else None
         if field == "output":
@@ -234,7 +240,8 @@ class WorkflowCase(Case):
             "cancellation": self.cancel,
             "adapters": self.adapters,
             "reuse": self.other_run,
-            "interruptions": self.expect.interrupted is not None,
+            "interruptions": self.cancel_beforehand or self.expect.interrupted is not None,
+            "typed-tools": any(tool.signature for tool in self.tool_definitions),
             "base-dir": "base_dir" in self._settings,
             "generation": _GENERATION & self._settings.keys()
             or any(r.generation for r in requests),
@@ -275,17 +282,14 @@ class WorkflowCase(Case):
             "options": _set_in(self.options),
             "defaults": _set_in(self.defaults),
             "tools": [
-                {
-                    "name": name,
-                    "capability": tool.capability,
-                    "params": self._params(name, tool),
-                    "description": f"The {name} tool",
-                }
-                for name, tool in self.tools.items()
+                *(job_tool(n, t.capability, self._params(n, t)) for n, t in self.tools.items()),
+                *(tool.for_job() for tool in self.tool_definitions),
             ],
             "validators": list(self.validators),
             "adapters": cast(JobAdapters, self.adapters.model_dump()) if self.adapters else None,
         }
+        if self.cancel_beforehand:
+            body["cancel_beforehand"] = True
         return Job("workflow", body)
 
     def _params(self, name: str, tool: ScriptedTool) -> dict[str, str]:
@@ -318,7 +322,7 @@ class WorkflowCase(Case):
             stage: expand(given, lambda verdict: verdict.reject)
             for stage, given in self.validators.items()
         }
-        script = Script(verdicts=verdicts, cancel=self.cancel).with_tools(self.tools)
+        script = Script(verdicts=verdicts, cancel=self.cancel).with_tools(self.scripted_tools())
         return script.with_replies(
             self.model,
             lambda stage, reply: reply.render(protocol=protocol, has_tools=stage in with_tools),

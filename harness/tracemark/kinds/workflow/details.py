@@ -125,7 +125,8 @@ def _misdescribed(tool: ToolSpec, schema: JsonObject, mock: JobTool) -> Iterator
         if not _describes(properties[name], kind.removesuffix("?")):
             yield f"the schema of {tool.name} does not give {name} the type {kind}"
     # A runtime may have no way to require more than the catalog does.
-    least, most = required_params(CATALOG[mock["capability"]]), required_params(mock["params"])
+    least = required_params(CATALOG.get(mock["capability"], {}))
+    most = required_params(mock["params"])
     if not isinstance(required, list) or not least.keys() <= set(required) <= most.keys():
         yield f"the schema of {tool.name} requires other parameters than the tool"
 
@@ -135,7 +136,7 @@ def _describes(schema: Json, kind: str) -> bool:
         return False
     if kind == "json":
         return "type" not in schema
-    wanted = "array" if kind.endswith("[]") else _TYPES[kind]
+    wanted = "array" if kind.endswith("[]") else _TYPES.get(kind, kind)
     is_right = schema.get("type") in (wanted, [wanted, "null"])
     return is_right and (wanted != "array" or _describes(schema.get("items"), kind[:-2]))
 

@@ -1,4 +1,4 @@
-"""`python -m adapter RUNTIME_FOLDER RUNTIME_VERSION COMPILER_COMMAND...`"""
+"""`python -m adapter RUNTIME_FOLDER RUNTIME_VERSION DEPENDENCIES COMPILER_COMMAND...`"""
 
 import sys
 
@@ -6,23 +6,27 @@ from .compiler import Compiler
 from .confinement import confine
 from .link import Link
 
+# These take a folder or a server for each run, and so cannot share an agent.
+_OF_ONE_RUN = ["model-config", "archives", "file-tools", "shell-tool", "console-tools"]
 FEATURES = [
-    "workflows",
-    "paths",
-    "ungated-js",
-    "native",
-    "streaming",
-    "cancellation",
-    "adapters",
-    "tool-choice-errors",
+    *("workflows", "paths", "ungated-js", "native", "streaming", "cancellation", "adapters"),
+    *("tool-choice-errors", "typed-tools", "reuse", *_OF_ONE_RUN),
+    *("event-ids", "call-ids", "tool-schemas", "tool-context", "run-state", "interruptions"),
+]
+# The generated `Agent` leaves the state out of its result.
+MODES = [
+    {"name": "stream", "lacks": ["run-state"]},
+    {"name": "run", "lacks": ["run-state"], "events": False},
+    {"name": "reused", "lacks": _OF_ONE_RUN, "reuses_agent": True},
 ]
 
 
-def main(folder: str, version: str, *compiler_command: str) -> None:
+def main(folder: str, version: str, dependencies: str, *compiler_command: str) -> None:
+    """Say hello, and run jobs until the harness ends."""
     link = Link()
     compiler = Compiler(compiler_command)
     confine()
-    sys.path.append(folder)
+    sys.path += [folder, dependencies]
     # Only now can the runtime be imported, and whatever it prints goes to stderr.
     from .jobs import JobRunner
 
@@ -33,6 +37,7 @@ def main(folder: str, version: str, *compiler_command: str) -> None:
         name="nemoir-python",
         version=f"compiler {compiler.version()}, nemoir-runtime {version}",
         features=FEATURES,
+        modes=MODES,
     )
     link.serve(runner.run)
 

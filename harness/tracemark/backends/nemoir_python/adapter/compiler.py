@@ -9,6 +9,8 @@ from .link import Fields
 
 
 class Compiler:
+    """The compiler's process, which `command` starts."""
+
     def __init__(self, command: Sequence[str]) -> None:
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 

@@ -1,5 +1,6 @@
 """The runtime's events under Tracemark's field names. Values are passed on as they are."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from .link import Fields
@@ -26,14 +27,15 @@ class EventReader:
 
     def __init__(self, ir: Fields) -> None:
         self._writes = {node["id"]: node.get("writes", ()) for node in ir["nodes"]}
-        self._last_writes: list[Fields] = []
+        self._last_stage = ""
 
     def read(self, event: Any) -> Fields:
+        """`event` as the protocol has it."""
         kind, metadata = event.kind, event.metadata
         if kind == "run_failed":
             return {"kind": kind, "error": metadata.get("reason"), "message": event.error}
         if kind == "run_completed":
-            return {"kind": kind, "output": self._of_the_exit_stage(vars(event.result.output))}
+            return {"kind": kind, "output": self.output(self._last_stage, event.result.output)}
         read = {"kind": kind}
         for theirs, ours in _FIELDS.items():
             if (value := getattr(event, theirs)) is not None:
@@ -44,9 +46,8 @@ class EventReader:
         if kind == "model_retry":
             self._respell_retry(read)
         elif kind == "stage_completed":
-            self._last_writes = self._writes.get(event.stage_id, [])
-            absent = {write["name"]: None for write in self._last_writes if write["optional"]}
-            read["output"] = absent | dict(event.output)
+            self._last_stage = event.stage_id
+            read["output"] = self.whole(event.stage_id, event.output)
         return read
 
     @staticmethod
@@ -56,7 +57,20 @@ class EventReader:
         if retry.get("max_retries") == _NO_LIMIT:
             retry["max_retries"] = None
 
-    def _of_the_exit_stage(self, output: Fields) -> Fields:
-        """The typed result has the fields of every exit stage, with None for those of others."""
-        own = {write["name"] for write in self._last_writes}
-        return {name: value for name, value in output.items() if name in own or value is not None}
+    def whole(self, stage: str, output: Mapping[str, Any]) -> Fields:
+        """`output` with None for each absent optional field."""
+        absent = {write["name"]: None for write in self._writes.get(stage, ()) if write["optional"]}
+        return absent | dict(output)
+
+    def output(self, stage: str, output: Any) -> Fields:
+        """The output of a result. A typed one has None for the fields of the other exit stages."""
+        if isinstance(output, Mapping):
+            return self.whole(stage, output)
+        own = {write["name"] for write in self._writes.get(stage, ())}
+        return {k: value for k, value in vars(output).items() if k in own or value is not None}
+
+
+def stamp(event: Any) -> Fields:
+    """The id of `event`."""
+    time = event.timestamp.isoformat()
+    return {"run_id": event.run_id, "sequence": event.sequence, "timestamp": time}

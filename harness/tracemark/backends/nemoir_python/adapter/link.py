@@ -18,6 +18,7 @@ class UnsupportedError(Exception):
 
 
 def failure(error: BaseException, phase: str) -> Fields:
+    """The fields of `done` for a job that raised."""
     name = type(error).__name__
     return {"status": "failed", "phase": phase, "error": name, "message": str(error)}
 
@@ -38,21 +39,26 @@ class _IdleSelector(selectors.SelectSelector):
 
 
 class Link:
-    """Takes stdout for the protocol. Whatever else is printed there goes to stderr."""
+    """Takes stdin and stdout for the protocol. Whatever else is printed goes to stderr."""
 
     def __init__(self) -> None:
+        self._reader = os.fdopen(os.dup(0), "rb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         self._writer = os.fdopen(os.dup(1), "wb")
         os.dup2(2, 1)
         sys.stdout = sys.stderr
         self._selector = _IdleSelector()
         self._loop = asyncio.SelectorEventLoop(self._selector)
+        self._run_job: Callable[[Fields, Harness], Awaitable[Fields]]
 
     def send(self, **message: object) -> None:
+        """Send one message. It leaves with the next `receive`."""
         self._writer.write(_encode(message).encode() + b"\n")
 
     def receive(self) -> Fields:
+        """The harness's next message. The process ends when the harness does."""
         self._writer.flush()
-        if not (line := sys.stdin.buffer.readline()):
+        if not (line := self._reader.readline()):
             # No exception, which a runtime in the middle of a call could catch.
             os._exit(0)
         message: Fields = json.loads(line)
@@ -65,16 +71,19 @@ class Link:
         return waiter
 
     def serve(self, run_job: Callable[[Fields, "Harness"], Awaitable[Fields]]) -> None:
-        async def conduct(order: Fields) -> None:
-            done = await run_job(order["job"], Harness(self, order["run"]))
-            # Calls that a stray task of the runtime can still make belong to this run.
-            await self.idle()
-            while self._selector.waiting:
-                await self.idle()
-            self.send(type="done", run=order["run"], **done)
-
+        """Give each `run` message to `run_job`, which returns the fields of `done`."""
+        self._run_job = run_job
         while True:
-            self._loop.run_until_complete(conduct(self.receive()))
+            self._loop.run_until_complete(self.conduct(self.receive()))
+
+    async def conduct(self, order: Fields) -> None:
+        """Run one job to its `done`."""
+        done = await self._run_job(order, Harness(self, order["run"]))
+        # Calls that a stray task of the runtime can still make belong to this run.
+        await self.idle()
+        while self._selector.waiting:
+            await self.idle()
+        self.send(type="done", run=order["run"], **done)
 
 
 class Harness:
@@ -84,13 +93,17 @@ class Harness:
         self._link, self._run = link, run
         self.idle = link.idle
 
-    def emit(self, event: Fields) -> None:
-        self._link.send(type="event", run=self._run, event=event)
+    def emit(self, event: Fields, stamp: Fields) -> None:
+        """Report an event, with its run id, sequence number and time."""
+        self._link.send(type="event", run=self._run, event=event, id=stamp)
 
     async def ask(self, kind: str, /, **fields: object) -> Fields:
+        """The answer to a request. Other jobs may have to be run before it comes."""
         await self.idle()
         self._link.send(type=kind, run=self._run, **fields)
-        return self._link.receive()
+        while (message := self._link.receive())["type"] == "run":
+            await self._link.conduct(message)
+        return message
 
 
 def _plain(value: object) -> object:

@@ -1,11 +1,15 @@
 """Imports a generated package from memory, apart from every other module of its name."""
 
 import importlib
+import inspect
+import io
 import sys
-from collections.abc import Mapping
+import zipfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 
 
 class _GeneratedFiles(MetaPathFinder, Loader):
@@ -25,6 +29,17 @@ class _GeneratedFiles(MetaPathFinder, Loader):
     def exec_module(self, module: ModuleType) -> None:
         file = self._paths[module.__name__]
         exec(compile(self._files[file], file, "exec"), vars(module))
+        # From 3.14 on, annotations are evaluated late. The package must also import on 3.11.
+        for value in list(vars(module).values()):
+            if isinstance(value, type) and value.__module__ == module.__name__:
+                inspect.get_annotations(value)
+
+    def get_resource_reader(self, package: str) -> SimpleNamespace:
+        """The package's data files, for `importlib.resources`."""
+        archive = zipfile.ZipFile(io.BytesIO(), "w")
+        for path, content in self._files.items():
+            archive.writestr(path, content)
+        return SimpleNamespace(files=lambda: zipfile.Path(archive, f"{package}/"))
 
 
 def import_package(files: Mapping[str, str]) -> ModuleType:
@@ -37,6 +52,18 @@ def import_package(files: Mapping[str, str]) -> ModuleType:
     finally:
         sys.meta_path.remove(finder)
         _take_modules(name)
+        sys.modules.update(displaced)
+
+
+@contextmanager
+def installed(package: ModuleType) -> Iterator[None]:
+    """Let the runtime find `package` by its name, as it does to read the package's provenance."""
+    displaced = _take_modules(package.__name__)
+    sys.modules[package.__name__] = package
+    try:
+        yield
+    finally:
+        _take_modules(package.__name__)
         sys.modules.update(displaced)
 
 

@@ -1,0 +1,27 @@
+# The cases need a runtime that writes NemoTrace archives.
+clauses:
+  archive.holds-the-run:
+    text: An archive holds the workflow's graph, the hash of its IR, the run's status and a record of each event.
+    basis: agreed
+  archive.redacted:
+    text: No input, prompt, reply, argument, result or error text is public, apart from approved numbers and aliased paths.
+    basis: agreed
+  archive.secrets:
+    text: No part of an archive holds a registered secret or a credential, and the vault holds reasoning only on request.
+    basis: agreed
+  archive.vault:
+    text: The vault holds the inputs, requests, replies, results, verdicts and outputs that its settings ask for.
+    basis: agreed
+  archive.replays:
+    text: An archive with a vault replays as it was recorded, with no call of a model or a tool.
+    basis: spec
+    source: nemoir-runtime README, Trace verification
+  archive.changed:
+    text: A changed or malformed archive fails verification or replay, and so does a wrong passphrase.
+    basis: agreed
+  archive.settings:
+    text: A recorder with impossible settings refuses, and writes no archive.
+    basis: agreed
+  archive.annotations:
+    text: A stage's annotation is recorded if it is well-formed, and is else counted as dropped with no harm to the run.
+    basis: agreed

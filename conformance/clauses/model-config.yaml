@@ -1,0 +1,21 @@
+# The cases need a runtime that builds its own adapter from a configuration.
+clauses:
+  config.request:
+    text: A model's name and settings, the stage's messages and its tools reach the provider, and nothing that is not set.
+    basis: agreed
+  config.format:
+    text: A stage without tools asks for JSON, by its schema if structured outputs are on. A stage with tools asks for no format.
+    basis: agreed
+  config.calls:
+    text: A provider's calls are put together as they were sent, and their results go back under their ids.
+    basis: agreed
+  config.bad-arguments:
+    text: Arguments that are no JSON object cost a retry, and reach no tool.
+    basis: agreed
+  config.failure:
+    text: A provider's error or a broken connection ends the run with ModelProviderError.
+    basis: agreed
+  config.reasoning:
+    text: A provider's reasoning is shown only if the model or the run opts in, and never enters the output.
+    basis: spec
+    source: nemoir-runtime README, Reasoning channel

@@ -1,0 +1,275 @@
+# The runtime builds its own adapter, which asks the scripted provider over HTTP. A request is of
+# the stage whose prompt it holds.
+provider: {}
+workflow: |
+  workflow W { stage A { prompt: "Count the otters." output: { n: number } } }
+
+definitions:
+  - &good {output: {n: 1}}
+  - &one {A: [*good]}
+  - &with_tool |
+    workflow W { stage A { prompt: "Count the otters." requires: browser.storage.read output: { n: number } } }
+  - &shelf {peek: {capability: browser.storage.read, always: {}}}
+  - &left {tool: peek, args: {key: left-shelf}}
+  - &right {tool: peek, args: {key: right-shelf}}
+  - &answers {peek: {capability: browser.storage.read, results: [{value: first-answer}, {value: last-answer}]}}
+  - &thinking {A: [{stream: [{text: '{"n": 7}', channel: reasoning}, '{"n": ', "1}"]}]}
+  - &shown {output: {n: 1}, each: {model_delta: [{channel: reasoning, text: '{"n": 7}'}, {channel: assistant}, {channel: assistant}]}}
+  - &failed {error: ModelProviderError, model_calls: 1}
+  - &schema {type: object, properties: {n: {type: number}}, required: [n], additionalProperties: false}
+  - &responses {settings: {api: responses}}
+
+cases:
+  - name: a plain request asks for JSON and sets nothing else
+    covers: [config.request, config.format]
+    model: *one
+    expect:
+      output: {n: 1}
+      bodies:
+        - includes: {model: scripted, response_format: {type: json_object}}
+          lacks: [temperature, max_tokens, max_completion_tokens, tools, tool_choice]
+
+  - name: the settings reach the provider with every request
+    covers: [config.request]
+    provider: {settings: &sampling {temperature: 0.7, max_tokens: 77, top_p: 0.5}}
+    model: {A: [{output: {n: many}}, *good]}
+    expect:
+      bodies: [&sampled {includes: *sampling}, *sampled]
+      requests: [{omits: [many]}, {mentions: [many]}]
+
+  - name: a temperature of zero is sent
+    covers: [config.request]
+    provider: {settings: {temperature: 0}}
+    model: *one
+    expect: {bodies: [{includes: {temperature: 0}}]}
+
+  - name: a model may be given as a spec
+    covers: [config.request]
+    provider: {given_as: spec, settings: *sampling}
+    model: *one
+    expect: {bodies: [*sampled]}
+
+  - name: a model may be given by its name alone
+    covers: [config.request]
+    provider: {given_as: name}
+    model: *one
+    expect: {output: {n: 1}, bodies: [{includes: {model: scripted}}]}
+
+  - name: a router's configurations each serve their own stages
+    covers: [config.request, adapter.per-stage]
+    workflow: |
+      workflow W {
+        stage A { prompt: "Count the otters." requires: browser.storage.read }
+        stage B { prompt: "Name the herons." }
+      }
+    tools: *shelf
+    adapters: {default: small, stages: {A: large}}
+    model: {A: [{output: {}}], B: [{output: {}}]}
+    expect: {bodies: [{includes: {model: large}}, {includes: {model: small}, lacks: [tools]}]}
+
+  - name: one stage's tools and format do not outlast it
+    covers: [config.format]
+    workflow: |
+      workflow W {
+        stage A { prompt: "Count the otters." }
+        stage B { prompt: "Name the herons." requires: browser.storage.read }
+        stage C { prompt: "Feed the coots." }
+      }
+    tools: *shelf
+    model: {A: [{output: {}}], B: [{output: {}}], C: [{output: {}}]}
+    expect:
+      requests: [{tools: []}, {tools: [peek], omits: [otters]}, {tools: []}]
+      bodies: [{}, {includes: {tool_choice: auto}, lacks: [response_format]}, {lacks: [tool_choice]}]
+
+  - name: structured outputs send the stage's schema
+    covers: [config.format]
+    provider: {settings: {structured_outputs: true}}
+    model: *one
+    expect: {bodies: [{includes: {response_format: {type: json_schema, json_schema: {name: A, schema: *schema, strict: false}}}}]}
+
+  - name: structured outputs leave a stage with tools free
+    covers: [config.format]
+    provider: {settings: {structured_outputs: true}}
+    workflow: *with_tool
+    tools: *shelf
+    model: *one
+    expect: {bodies: [{lacks: [response_format]}]}
+
+  - name: a format of the user's own is sent in place of the runtime's
+    covers: [config.format]
+    provider: {settings: {structured_outputs: true, response_format: {type: text}}}
+    model: *one
+    expect: {bodies: [{includes: {response_format: {type: text}}}]}
+
+  - name: pieces arrive one by one, among comments and empty chunks
+    covers: [stream.deltas]
+    workflow: |
+      workflow W { stage A { prompt: "Count the otters." output: { r: string } } }
+    model: {A: [{stream: ['{"r": "', " ", ha, ho, "\u00e9\U0001F600", '"}'], padding: true}]}
+    expect:
+      output: {r: " haho\u00e9\U0001F600"}
+      each: {model_delta: [{text: '{"r": "'}, {text: " "}, {text: ha}, {text: ho}, {}, {text: '"}'}]}
+
+  - name: an empty reply is retried
+    covers: [retry.budget]
+    model: {A: [{text: ""}, *good]}
+    expect: {output: {n: 1}}
+
+  # Calls
+
+  - name: two calls in small fragments are made in order, and answered under their ids
+    covers: [config.calls]
+    workflow: *with_tool
+    tools: *answers
+    model: {A: [{calls: &both [{<<: *left, id: z}, {<<: *right, id: y}], fragments: {size: 3}}, *good]}
+    expect: &answered {calls: [*left, *right], requests: [{}, {results: [first-answer, last-answer]}]}
+
+  - name: two calls whose fragments take turns stay apart
+    covers: [config.calls]
+    workflow: *with_tool
+    tools: *answers
+    model: {A: [{calls: *both, fragments: {size: 4, interleaved: true}}, *good]}
+    expect: *answered
+
+  - name: an id and a name that come with every fragment count once
+    covers: [config.calls]
+    workflow: *with_tool
+    tools: *answers
+    model: {A: [{calls: *both, fragments: {size: 6, ids: every, repeat_name: true}}, *good]}
+    expect: *answered
+
+  - name: calls beside text are made, and do not come back in the next reply
+    covers: [config.calls]
+    workflow: *with_tool
+    tools: *answers
+    model: {A: [{stream: [Let me, " look."], calls: [*left], fragments: {whole: true}}, {calls: [*right]}, *good]}
+    expect: {output: {n: 1}, calls: [*left, *right]}
+
+  - name: arguments that are cut short cost a retry
+    covers: [config.bad-arguments]
+    workflow: *with_tool
+    tools: *shelf
+    model: {A: [&cut {calls: [{tool: peek, raw_args: '{"key": "le'}]}, *good]}
+    expect: &retried {calls: [], output: {n: 1}, each: {model_retry: [{category: tool_call_parse}]}}
+
+  - name: arguments that are a list cost a retry
+    covers: [config.bad-arguments]
+    workflow: *with_tool
+    tools: *shelf
+    model: {A: [&listed {calls: [{tool: peek, raw_args: '[["key", "k"]]'}]}, *good]}
+    expect: *retried
+
+  - name: unreadable arguments use up the retries
+    covers: [config.bad-arguments, retry.adapter-asks]
+    workflow: *with_tool
+    tools: *shelf
+    options: {max_model_retries: 0}
+    model: {A: [*cut]}
+    expect: {error: ModelOutputValidationError}
+
+  - name: an argument of 400 digits reaches no tool, and does not end the run
+    covers: [repair.not-json]
+    workflow: *with_tool
+    tools: {peek: {capability: browser.storage.read, params: {amount: number}}}
+    model:
+      A:
+        - calls:
+            - tool: peek
+              raw_args: "{\"key\": \"k\", \"amount\": 1\
+                00000000000000000000000000000000000000000000000000000000000000000000000000000000\
+                00000000000000000000000000000000000000000000000000000000000000000000000000000000\
+                00000000000000000000000000000000000000000000000000000000000000000000000000000000\
+                00000000000000000000000000000000000000000000000000000000000000000000000000000000\
+                00000000000000000000000000000000000000000000000000000000000000000000000000000000}"
+        - *good
+    expect: {calls: [], output: {n: 1}}
+
+  # Failures
+
+  - name: a provider's refusal of the request ends the run, and says why
+    covers: [config.failure]
+    model: {A: [&refusal {status: 400, error: no-such-model}]}
+    expect: {<<: *failed, events: [{kind: run_failed, message_contains: no-such-model}]}
+
+  - name: a whole answer is not taken from a stream that ends in an error
+    covers: [config.failure, stream.failure]
+    model: {A: [{stream: ['{"n": 1}'], error: overloaded}, {status: 400, optional: true, times: 3}]}
+    expect: {error: ModelProviderError}
+
+  # Reasoning
+
+  - name: reasoning is not shown by default
+    covers: [config.reasoning]
+    model: *thinking
+    expect: &hidden {output: {n: 1}, each: {model_delta: [{channel: assistant}, {channel: assistant}]}}
+
+  - name: reasoning is not shown if the model's setting is false
+    covers: [config.reasoning]
+    provider: {settings: {reasoning: false}}
+    model: *thinking
+    expect: *hidden
+
+  - name: reasoning is shown if the model opts in
+    covers: [config.reasoning]
+    provider: {settings: {reasoning: raw}}
+    model: *thinking
+    expect: {<<: *shown, bodies: [{lacks: [reasoning]}]}
+
+  - name: reasoning is shown if the run opts in
+    covers: [config.reasoning]
+    provider: {run_reasoning: raw}
+    model: *thinking
+    expect: *shown
+
+  # The Responses API
+
+  - name: a plain Responses request asks for JSON and is not stored
+    covers: [config.request, config.format]
+    provider: *responses
+    model: *thinking
+    expect:
+      output: {n: 1}
+      bodies:
+        - includes: {model: scripted, store: false, text: {format: {type: json_object}}}
+          lacks: [temperature, max_output_tokens, reasoning, tools, api_key, api_base]
+
+  - name: the settings reach Responses under its names
+    covers: [config.request, config.format]
+    provider: {settings: {api: responses, <<: *sampling, structured_outputs: true, reasoning_effort: low}}
+    model: *one
+    expect:
+      bodies:
+        - includes:
+            temperature: 0.7
+            max_output_tokens: 77
+            top_p: 0.5
+            reasoning: {effort: low}
+            text: {format: {type: json_schema, name: A, schema: *schema, strict: false}}
+
+  - name: calls in Responses are made in order, and answered under their ids
+    covers: [config.calls, config.format]
+    provider: *responses
+    workflow: *with_tool
+    tools: *answers
+    model: {A: [{calls: *both}, *good]}
+    expect: {<<: *answered, bodies: [{includes: {tool_choice: auto}, lacks: [text]}, {}]}
+
+  - name: unreadable arguments in Responses cost a retry
+    covers: [config.bad-arguments]
+    provider: *responses
+    workflow: *with_tool
+    tools: *shelf
+    model: {A: [*cut, *listed, *good]}
+    expect: {calls: [], output: {n: 1}, each: {model_retry: [{category: tool_call_parse}, {category: tool_call_parse}]}}
+
+  - name: a refused Responses request ends the run
+    covers: [config.failure]
+    provider: *responses
+    model: {A: [*refusal]}
+    expect: *failed
+
+  - name: a Responses request that is refused with an effort is sent again without it
+    covers: [config.request]
+    provider: {settings: {api: responses, reasoning_effort: high}}
+    model: {A: [*refusal, *good]}
+    expect: {output: {n: 1}, bodies: [{includes: {reasoning: {effort: high}}}, {lacks: [reasoning]}]}
