@@ -125,7 +125,7 @@ cases:
     expect: {files: *poem, each: {tool_call_failed: [{}, {}, {}, {}, {}]}}
 
   - name: an edit keeps the line endings of the rest
-    covers: [bundled.edit]
+    covers: [bundled.edit.rest]
     <<: *on_files
     files: {work/dos.txt: "one\r\ntwo\r\n"}
     model: {A: [{calls: [{tool: edit_file, args: {path: dos.txt, content: one, new_content: "1"}}]}, *done]}

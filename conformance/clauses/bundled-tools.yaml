@@ -9,6 +9,9 @@ clauses:
   bundled.edit:
     text: edit_file replaces text that stands exactly once, or with replace_all everywhere, and else changes nothing.
     basis: agreed
+  bundled.edit.rest:
+    text: edit_file leaves the rest of the file as it was, byte for byte.
+    basis: safety
   bundled.cwd:
     text: The file and shell tools start at the input cwd.
     basis: agreed

@@ -12,7 +12,7 @@ from tracemark.suite.mismatch import Mismatch
 
 def _check_trace(case: ArchiveCase, run: Observed) -> Iterable[Mismatch]:
     # A recorder that refuses to finish raises after the run's last event.
-    return () if case.expect.unrecorded else check_trace_consistency(*run)
+    return () if case.expect.unrecorded else check_trace_consistency(run.outcome, run.seen)
 
 
 KIND = replace(
