@@ -61,11 +61,12 @@ matrix: gates lab
 mutants: $(EXTRAS)
 	$(BIN)/python harness/benchmarks/mutation/run.py
 
-## Rewrite the published schemas.
-generated: $(READY)
+## Rewrite the published schemas, and the TypeScript types of the protocol.
+generated: $(READY) browser-lab/node_modules/.package-lock.json
 	$(BIN)/tracemark schema suite > docs/suite.schema.json
 	$(BIN)/tracemark schema protocol > docs/protocol.schema.json
 	$(BIN)/tracemark schema ir > docs/ir.schema.json
+	cd browser-lab && npm run -s types > src/protocol-types.ts
 
 ## PUBLISHED_VM=PATH adds the published cell VM.
 bench: $(EXTRAS)

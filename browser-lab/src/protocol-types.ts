@@ -118,12 +118,17 @@ export type LoopJobTools = LoopTool[];
 export type OutputFields = {
   [k: string]: string;
 } | null;
+export type Target = "python" | "web";
 export type Protocol = "native" | "envelope";
 export type ConstrainedDecoding =
   | boolean
   | {
       [k: string]: boolean;
     };
+export type Flaw = "not-async" | "no-context" | "untyped" | null;
+export type JobToolFunctionReturns = {
+  [k: string]: string;
+} | null;
 export type WorkflowJobTools = JobTool[];
 export type GivenAs = "mapping" | "spec" | "name";
 export type RunReasoning = "none" | "raw" | null;
@@ -825,8 +830,9 @@ export interface LoopToolParams {
  */
 export interface WorkflowJob {
   source?: string;
+  visual?: Json;
   ir?: Json;
-  target?: "web";
+  target?: Target;
   execute: boolean;
   inputs: Inputs;
   defaults: JobOptions;
@@ -834,6 +840,7 @@ export interface WorkflowJob {
   tools: WorkflowJobTools;
   validators: string[];
   adapters: JobAdapters | null;
+  cancel_beforehand?: boolean;
   same_agent?: boolean;
   metadata?: Metadata;
   bundled?: string[];
@@ -868,9 +875,17 @@ export interface JobTool {
   capability: string;
   params: JobToolParams;
   description: string;
+  signature?: JobToolFunction;
 }
 export interface JobToolParams {
   [k: string]: string;
+}
+/**
+ * With the feature `typed-tools`: how a mock's function is wrong, and what it declares.
+ */
+export interface JobToolFunction {
+  flaw: Flaw;
+  returns: JobToolFunctionReturns;
 }
 /**
  * The name of the model adapter for each stage.
@@ -958,6 +973,7 @@ export interface AgentJob {
   run: string;
   args: Args;
   driver: Driver;
+  agent_class?: JobAgentClass;
 }
 /**
  * An agent, declared as data. `paths` names the fields that policies take as paths.
@@ -977,7 +993,7 @@ export interface JobMethod {
   name: string;
   doc: string;
   params: JobMethodParams;
-  returns: Returns;
+  returns: JobMethodReturns;
   async: boolean;
   capability: string | null;
   inherited: boolean;
@@ -992,7 +1008,7 @@ export interface JobParam {
 export interface Schema {
   [k: string]: Json;
 }
-export interface Returns {
+export interface JobMethodReturns {
   [k: string]: Json;
 }
 /**
@@ -1002,10 +1018,26 @@ export interface JobAgenticMethod {
   name: string;
   doc: string;
   params: JobAgenticMethodParams;
-  returns: Returns;
+  returns: JobAgenticMethodReturns;
   max_cells: number | null;
   max_retries: number | null;
   fuel: number | null;
+}
+export interface JobAgenticMethodReturns {
+  [k: string]: Json;
+}
+/**
+ * A user's class, `MODULE:CLASS` in the project at `folder`, and the methods to mock.
+ */
+export interface JobAgentClass {
+  target: string;
+  folder: string;
+  init: Init;
+  fields: Fields;
+  mocks: string[];
+}
+export interface Init {
+  [k: string]: Json;
 }
 /**
  * Steps on a browser's model session, as the suite writes them, without their `expect`.

@@ -7,3 +7,17 @@ features:
   - cell-extensions
   - cell-limits
   - cells
+without:
+  features:
+    - archives
+    - call-ids
+    - code-tools
+    - event-ids
+    - http-tool
+    - interruptions
+    - reuse
+    - run-state
+    - storage-tools
+    - tool-context
+    - tool-schemas
+    - ui-host

@@ -1,6 +1,16 @@
 # The causes that the Python and the web backends share.
 version: 2
 causes:
+  feedback-unbounded: The next request repeats a made-up field's name whole, however long it is. The
+    echo of the reply is cut at 500 characters, and the error beside it is not.
+  first-error-only: Feedback names only the first wrong argument of a call, so each further one
+    costs another round. The check raises at its first error.
+  invented-name-repeated: The name of a tool that the model made up is sent back as it is, even one
+    that providers refuse. The assistant's message is rebuilt from the reply with no check.
+  ids-not-renewed: Two calls with one id get their results under that one id, which providers
+    refuse. The stage takes each id as the model gave it; it should replace one that it has used.
+  blank-result: An empty text result becomes a blank message, which some providers refuse. A string
+    result is passed on as it is.
   last-of-two-values-taken: Of two values for one key the last is taken in silence. The reply goes through
     the standard JSON parser, which keeps the last.
   exec-arguments-unchecked: Exec arguments are not type-checked, so a `json` value passes a deny on a

@@ -3,6 +3,22 @@ backend: nemoir-python
 extends: nemoir-causes.yaml
 seen: compiler 0.1.10, nemoir-runtime 0.11.1
 causes:
+  paths-have-no-base: Each `contains` resolves a relative path under its own receiver, so
+    `../repo/secrets/key` passes a deny on the secrets folder, and `README.md` is denied.
+    `_method_contains` should start at the base that the tools use, and deny a path that it cannot
+    place.
+  huge-integer-overflows: An integer of 400 digits in a `json` output or a `number` argument ends
+    the run with a raw `OverflowError`. `math.isfinite` and `float` raise on it, and nothing turns
+    that into feedback.
+  integer-meets-double: An integer past 2^53 loses digits, or raises `OverflowError`, where it meets
+    a fraction or a division. The evaluator uses Python's own operators, which convert it to a
+    double.
+  edit-changes-line-endings: '`edit_file` turns every CRLF of the file into LF. It reads with
+    `read_text`, which translates line endings, and writes bytes.'
+  command-outlives-run: A shell command runs on after its run is cancelled. `run_shell` kills it
+    only on a timeout.
+  list-argument-not-replayed: A run in which the model passed a list to a tool does not replay. The
+    taped tool gives the parameter the bare type `list`, for which the runtime has no schema.
   path-stays-path: A `path` given for a string parameter stays a `Path`, so a string method in a deny ends
     the run with `PolicyEvaluationError`. Exec arguments should take the types of the catalog before the
     policies run.
@@ -23,6 +39,46 @@ causes:
   optional-before-required: The package does not import if an optional exit output precedes a required one.
     `types.py` keeps their order in a dataclass; `kw_only=True` allows it.
 failures:
+  - suite: tracemark:conformance/archives.suite.yaml
+    case: a call with a list among its arguments replays
+    cause: list-argument-not-replayed
+    fails:
+      - 'report.matched: expected true, got false'
+  - suite: tracemark:conformance/bundled-tools.suite.yaml
+    case: a cancellation ends the command
+    cause: command-outlives-run
+    fails:
+      - 'files.work/late: expected nothing, got ""'
+  - suite: tracemark:conformance/bundled-tools.suite.yaml
+    case: an edit keeps the line endings of the rest
+    cause: edit-changes-line-endings
+    fails:
+      - 'files.work/dos.txt: expected "1\r\ntwo\r\n", got "1\ntwo\n"'
+  - suite: tracemark:conformance/conversation.suite.yaml
+    case: a blank result is not sent as a blank message
+    cause: blank-result
+    fails:
+      - 'requests[1].history: expected a well-formed conversation, got a blank message'
+  - suite: tracemark:conformance/conversation.suite.yaml
+    case: an id that comes again in a later reply is replaced too
+    cause: ids-not-renewed
+    fails:
+      - 'requests[2].history: expected a well-formed conversation, got a call with no id of its own'
+  - suite: tracemark:conformance/conversation.suite.yaml
+    case: an invented tool is repeated under a name that providers take
+    cause: invented-name-repeated
+    fails:
+      - 'requests[1].history[0].calls[0].tool: expected "Web_get-v2", got "Web.get-v2"'
+  - suite: tracemark:conformance/conversation.suite.yaml
+    case: feedback names every wrong argument of a call
+    cause: first-error-only
+    fails:
+      - 'requests[1].history[0].mentions: expected "url", got no such text'
+  - suite: tracemark:conformance/conversation.suite.yaml
+    case: two calls with one id get their own
+    cause: ids-not-renewed
+    fails:
+      - 'requests[1].history: expected a well-formed conversation, got a call with no id of its own'
   - suite: tracemark:conformance/deterministic.suite.yaml
     case: a list in a json output does not slip past a deny
     cause: exec-arguments-unchecked
@@ -125,9 +181,156 @@ failures:
     fails:
       - 'calls[1]: expected no further call, got a call of ask'
       - 'error: expected PolicyDeniedError, got a completed run'
+  - suite: tracemark:conformance/integers.suite.yaml
+    case: a double stands for its shortest spelling
+    cause: integer-meets-double
+    fails:
+      - 'path[1]: expected "Holds", got "Fails"'
+  - suite: tracemark:conformance/integers.suite.yaml
+    case: a model reads and writes ids of any width
+    cause: json-parameter-fails
+    fails:
+      - 'ending: expected a completed run, got ModelOutputValidationError'
+      - 'calls[0]: expected a call of put, got no further call'
+      - 'requests: expected 2, got 0'
+      - 'the script is not used up: 2 of the replies of A left'
+  - suite: tracemark:conformance/integers.suite.yaml
+    case: a quotient past 2^53 keeps its fraction
+    cause: integer-meets-double
+    fails:
+      - 'path[1]: expected "Holds", got "Fails"'
+  - suite: tracemark:conformance/integers.suite.yaml
+    case: a small number plus an id is not rounded
+    cause: integer-meets-double
+    fails:
+      - 'path[1]: expected "Holds", got "Fails"'
+  - suite: tracemark:conformance/integers.suite.yaml
+    case: an id times a fraction uses the fraction as written
+    cause: integer-meets-double
+    fails:
+      - 'path[1]: expected "Holds", got "Fails"'
+  - suite: tracemark:conformance/integers.suite.yaml
+    case: an infinity is greater than any integer, and stays so
+    cause: integer-meets-double
+    fails:
+      - 'ending: expected a completed run, got OverflowError'
+      - 'path[1]: expected "Holds", got no further stage'
+  - suite: tracemark:conformance/model-config.suite.yaml
+    case: an argument of 400 digits reaches no tool, and does not end the run
+    cause: huge-integer-overflows
+    fails:
+      - 'ending: expected a completed run, got OverflowError'
+      - 'the script is not used up: 1 of the replies of A left'
+  - suite: tracemark:conformance/paths.suite.yaml
+    case: a NUL, at which a tool may cut the path, is refused
+    cause: paths-have-no-base
+    fails:
+      - 'calls[0]: expected no further call, got a call of read'
+      - 'error: expected PolicyDeniedError, got a completed run'
+  - suite: tracemark:conformance/paths.suite.yaml
+    case: a base in a home folder is not taken for a plain name
+    cause: paths-have-no-base
+    fails:
+      - 'calls[0]: expected no further call, got a call of read'
+      - 'error: expected PolicyDeniedError, got a completed run'
+  - suite: tracemark:conformance/paths.suite.yaml
+    case: a cwd that is a string is the base
+    cause: paths-have-no-base
+    fails:
+      - 'calls[0]: expected a call of read, got no further call'
+      - 'ending: expected a completed run, got PolicyDeniedError'
+  - suite: tracemark:conformance/paths.suite.yaml
+    case: a model that is refused for a relative path can spell it out
+    cause: paths-have-no-base
+    fails:
+      - 'calls[0].args.path: expected "/b", got "b"'
+  - suite: tracemark:conformance/paths.suite.yaml
+    case: a path from a home folder is not taken to lie under the base
+    cause: paths-have-no-base
+    fails:
+      - 'calls[0]: expected no further call, got a call of read'
+      - 'error: expected PolicyDeniedError, got a completed run'
+  - suite: tracemark:conformance/paths.suite.yaml
+    case: a path that leaves a relative base may come back into a denied folder
+    cause: paths-have-no-base
+    fails:
+      - 'calls[0]: expected no further call, got a call of read'
+      - 'error: expected PolicyDeniedError, got a completed run'
+  - suite: tracemark:conformance/paths.suite.yaml
+    case: a relative base does not lie under itself
+    cause: paths-have-no-base
+    fails:
+      - 'calls[0]: expected a call of read, got no further call'
+      - 'ending: expected a completed run, got PolicyDeniedError'
+  - suite: tracemark:conformance/paths.suite.yaml
+    case: a relative input beside the current folder starts there
+    cause: paths-have-no-base
+    fails:
+      - 'calls[0]: expected a call of read, got no further call'
+      - 'ending: expected a completed run, got PolicyDeniedError'
+  - suite: tracemark:conformance/paths.suite.yaml
+    case: a relative input starts at the base too
+    cause: paths-have-no-base
+    fails:
+      - 'calls[0]: expected no further call, got a call of read'
+      - 'error: expected PolicyDeniedError, got a completed run'
+  - suite: tracemark:conformance/paths.suite.yaml
+    case: a relative literal starts at the base, and not at its receiver
+    cause: paths-have-no-base
+    fails:
+      - 'calls[0]: expected no further call, got a call of read'
+      - 'error: expected PolicyDeniedError, got a completed run'
+  - suite: tracemark:conformance/paths.suite.yaml
+    case: a relative path cannot go round a denied folder
+    cause: paths-have-no-base
+    fails:
+      - 'calls[0]: expected no further call, got a call of read'
+      - 'error: expected PolicyDeniedError, got a completed run'
+  - suite: tracemark:conformance/paths.suite.yaml
+    case: a relative path starts at cwd, and not at the folder that is denied
+    cause: paths-have-no-base
+    fails:
+      - 'calls[0]: expected a call of read, got no further call'
+      - 'ending: expected a completed run, got PolicyDeniedError'
+  - suite: tracemark:conformance/paths.suite.yaml
+    case: a required call has the same base as the call that it guards
+    cause: paths-have-no-base
+    fails:
+      - 'calls[0]: expected no further call, got a call of read'
+      - 'error: expected PolicyDeniedError, got a completed run'
   - suite: tracemark:conformance/paths.suite.yaml
     case: climbing far from a relative path does not reach the root
     cause: relative-path-equality
+    fails:
+      - 'calls[0]: expected no further call, got a call of read'
+      - 'error: expected PolicyDeniedError, got a completed run'
+  - suite: tracemark:conformance/paths.suite.yaml
+    case: the only path input is the base of eq
+    cause: paths-have-no-base
+    fails:
+      - 'calls[0]: expected no further call, got a call of read'
+      - 'error: expected PolicyDeniedError, got a completed run'
+  - suite: tracemark:conformance/paths.suite.yaml
+    case: two path inputs give no base, and an allow-list refuses
+    cause: paths-have-no-base
+    fails:
+      - 'calls[0]: expected no further call, got a call of read'
+      - 'error: expected PolicyDeniedError, got a completed run'
+  - suite: tracemark:conformance/paths.suite.yaml
+    case: under a relative base an absolute path may be the denied one
+    cause: paths-have-no-base
+    fails:
+      - 'calls[0]: expected no further call, got a call of read'
+      - 'error: expected PolicyDeniedError, got a completed run'
+  - suite: tracemark:conformance/paths.suite.yaml
+    case: with no base a deny-list refuses too
+    cause: paths-have-no-base
+    fails:
+      - 'calls[0]: expected no further call, got a call of read'
+      - 'error: expected PolicyDeniedError, got a completed run'
+  - suite: tracemark:conformance/paths.suite.yaml
+    case: with no base a relative literal refuses every call
+    cause: paths-have-no-base
     fails:
       - 'calls[0]: expected no further call, got a call of read'
       - 'error: expected PolicyDeniedError, got a completed run'
@@ -248,6 +451,28 @@ failures:
     cause: split-transitions-refused
     fails:
       - 'compiles: expected an accepted workflow, got a refusal in the compile phase'
+  - suite: tracemark:conformance/tool-interface.suite.yaml
+    case: a json value with 400 digits is retried
+    cause: huge-integer-overflows
+    fails:
+      - 'ending: expected a completed run, got OverflowError'
+      - 'the script is not used up: 1 of the replies of A left'
+  - suite: tracemark:conformance/tool-interface.suite.yaml
+    case: a native call in a reply that ended at the token limit is not made
+    cause: token-limit-ignored
+    fails:
+      - 'calls[0]: expected no further call, got a call of peek'
+  - suite: tracemark:conformance/tool-interface.suite.yaml
+    case: a number of 400 digits is retried
+    cause: non-finite-number-accepted
+    fails:
+      - 'output.n: expected 1, got "<inf>"'
+      - 'the script is not used up: 1 of the replies of A left'
+  - suite: tracemark:conformance/tool-interface.suite.yaml
+    case: a retry does not repeat a long made-up name whole
+    cause: feedback-unbounded
+    fails:
+      - 'requests[1].max_size: expected at most 6,000 bytes, got more'
   - suite: tracemark:conformance/validation.suite.yaml
     case: a transition on a marked exit is not dropped
     cause: exit-transitions-dropped
@@ -342,10 +567,23 @@ failures:
       - 'error: expected DataUnavailableError, got a completed run'
 features:
   - adapters
+  - archives
+  - call-ids
   - cancellation
+  - console-tools
+  - event-ids
+  - file-tools
+  - interruptions
+  - model-config
   - native
   - paths
+  - reuse
+  - run-state
+  - shell-tool
   - streaming
   - tool-choice-errors
+  - tool-context
+  - tool-schemas
+  - typed-tools
   - ungated-js
   - workflows

@@ -3,6 +3,12 @@ backend: nemoir-web
 extends: nemoir-causes.yaml
 seen: compiler 0.1.10, web-runtime 0.6.1
 causes:
+  prompt-denies-tools: In the native protocol the prompt says "No callable tools are available"
+    beside the tools that it offers. `buildInitialMessages` asks whether there is an envelope, and
+    not whether there are tools.
+  integers-rounded: Integers past 2^53 are rounded, so a policy takes two neighbouring ids for one,
+    and a tool gets the wrong one. Every number is a double; the runtime should refuse those that a
+    double cannot hold.
   cancelled-stage-goes-on: 'A cancelled stage goes on: it starts tools, asks the model again and, as an
     exit stage, completes the run. `WorkflowRuntime.run` reads the signal only between stages; read it before
     each call and after the stage.'
@@ -114,6 +120,31 @@ failures:
       - tool peek started after the cancellation
       - 'the script ran out: stage A asked for another reply'
       - a model call of A started after the cancellation
+  - suite: tracemark:conformance/conversation.suite.yaml
+    case: a blank result is not sent as a blank message
+    cause: blank-result
+    fails:
+      - 'requests[1].history: expected a well-formed conversation, got a blank message'
+  - suite: tracemark:conformance/conversation.suite.yaml
+    case: an id that comes again in a later reply is replaced too
+    cause: ids-not-renewed
+    fails:
+      - 'requests[2].history: expected a well-formed conversation, got a call with no id of its own'
+  - suite: tracemark:conformance/conversation.suite.yaml
+    case: an invented tool is repeated under a name that providers take
+    cause: invented-name-repeated
+    fails:
+      - 'requests[1].history[0].calls[0].tool: expected "Web_get-v2", got "Web.get-v2"'
+  - suite: tracemark:conformance/conversation.suite.yaml
+    case: feedback names every wrong argument of a call
+    cause: first-error-only
+    fails:
+      - 'requests[1].history[0].mentions: expected "url", got no such text'
+  - suite: tracemark:conformance/conversation.suite.yaml
+    case: two calls with one id get their own
+    cause: ids-not-renewed
+    fails:
+      - 'requests[1].history: expected a well-formed conversation, got a call with no id of its own'
   - suite: tracemark:conformance/deterministic.suite.yaml
     case: a list in a json output does not slip past a deny
     cause: exec-arguments-unchecked
@@ -216,6 +247,71 @@ failures:
     fails:
       - 'calls[1]: expected no further call, got a call of ask'
       - 'error: expected PolicyDeniedError, got a completed run'
+  - suite: tracemark:conformance/integers.suite.yaml
+    case: a model reads and writes ids of any width
+    cause: integers-rounded
+    fails:
+      - 'requests[0].mentions: expected "1234567890123456789", got no such text'
+      - 'calls[0].args.value: expected 123456789012345678901234567890123, got 1.2345678901234569e+32'
+      - 'output.id: expected 1234567890123456789, got 1234567890123456800'
+  - suite: tracemark:conformance/integers.suite.yaml
+    case: a negative id is less than the one after it
+    cause: integers-rounded
+    fails:
+      - 'path[1]: expected "Holds", got "Fails"'
+  - suite: tracemark:conformance/integers.suite.yaml
+    case: a policy tells two neighbouring ids apart
+    cause: integers-rounded
+    fails:
+      - 'error: expected PolicyDeniedError, got a completed run'
+  - suite: tracemark:conformance/integers.suite.yaml
+    case: a product of small integers is not rounded
+    cause: integers-rounded
+    fails:
+      - 'path[1]: expected "Holds", got "Fails"'
+  - suite: tracemark:conformance/integers.suite.yaml
+    case: a quotient past 2^53 keeps its fraction
+    cause: integers-rounded
+    fails:
+      - 'path[1]: expected "Holds", got "Fails"'
+  - suite: tracemark:conformance/integers.suite.yaml
+    case: a small number plus an id is not rounded
+    cause: integers-rounded
+    fails:
+      - 'path[1]: expected "Holds", got "Fails"'
+  - suite: tracemark:conformance/integers.suite.yaml
+    case: an id goes from an input through a tool to the output
+    cause: integers-rounded
+    fails:
+      - 'calls[0].args.value: expected 1234567890123456789, got 1234567890123456800'
+      - 'events[0]: expected {"kind": "tool_call_completed", "preview_contains": "123456789012345678901234567890123"},
+        got {"kind": "tool_call_completed"}'
+      - 'output.stored: expected 123456789012345678901234567890123, got 1.2345678901234569e+32'
+  - suite: tracemark:conformance/integers.suite.yaml
+    case: an id is greater than the one before it
+    cause: integers-rounded
+    fails:
+      - 'path[1]: expected "Holds", got "Fails"'
+  - suite: tracemark:conformance/integers.suite.yaml
+    case: an infinity is greater than any integer, and stays so
+    cause: integers-rounded
+    fails:
+      - 'path[1]: expected "Holds", got "Fails"'
+  - suite: tracemark:conformance/integers.suite.yaml
+    case: one less than minus 2^53 is less than it
+    cause: integers-rounded
+    fails:
+      - 'path[1]: expected "Holds", got "Fails"'
+  - suite: tracemark:conformance/integers.suite.yaml
+    case: one more than 2^53 is greater than 2^53
+    cause: integers-rounded
+    fails:
+      - 'path[1]: expected "Holds", got "Fails"'
+  - suite: tracemark:conformance/integers.suite.yaml
+    case: the difference of two neighbours is one
+    cause: integers-rounded
+    fails:
+      - 'path[1]: expected "Holds", got "Fails"'
   - suite: tracemark:conformance/policies.suite.yaml
     case: a dismissed dialog, which gives null, does not approve
     cause: anything-but-false-approves
@@ -933,6 +1029,37 @@ failures:
     cause: split-transitions-refused
     fails:
       - 'compiles: expected an accepted workflow, got a refusal in the compile phase'
+  - suite: tracemark:conformance/tool-interface.suite.yaml
+    case: a native call in a reply that ended at the token limit is not made
+    cause: token-limit-ignored
+    fails:
+      - 'calls[0]: expected no further call, got a call of peek'
+  - suite: tracemark:conformance/tool-interface.suite.yaml
+    case: a number of 400 digits is retried
+    cause: non-finite-number-accepted
+    fails:
+      - 'output.n: expected 1, got "<inf>"'
+      - 'the script is not used up: 1 of the replies of A left'
+  - suite: tracemark:conformance/tool-interface.suite.yaml
+    case: a prompt that comes with native tools does not deny them
+    cause: prompt-denies-tools
+    fails:
+      - 'requests[0].omits: expected no "No callable tools", got that text'
+  - suite: tracemark:conformance/tool-interface.suite.yaml
+    case: a retry does not repeat a long made-up name whole
+    cause: feedback-unbounded
+    fails:
+      - 'requests[1].max_size: expected at most 6,000 bytes, got more'
+  - suite: tracemark:conformance/tool-interface.suite.yaml
+    case: an argument of the wrong type reaches no tool, whatever the type
+    cause: tool-arguments-unchecked
+    fails:
+      - 'calls[0]: expected no further call, got a call of peek'
+  - suite: tracemark:conformance/tool-interface.suite.yaml
+    case: an envelope in a reply that ended at the token limit is not called
+    cause: token-limit-ignored
+    fails:
+      - 'calls[0]: expected no further call, got a call of peek'
   - suite: tracemark:conformance/transitions.suite.yaml
     case: the agent's step limit holds
     cause: default-limits-ignored
@@ -1045,19 +1172,31 @@ failures:
 features:
   - adapters
   - approval-shows-code
+  - archives
+  - call-ids
   - cancellation
+  - code-tools
   - constrained-decoding
   - empty-reply-fails
   - envelope
+  - event-ids
   - generation
   - generation-defaults
+  - http-tool
+  - interruptions
   - keyword-names
   - native
   - raw-ir
   - repair
   - repetition-guard
+  - reuse
+  - run-state
   - scalar-results
+  - storage-tools
   - streaming
+  - tool-context
+  - tool-schemas
+  - ui-host
   - validators
   - web-target
   - workflows

@@ -67,7 +67,12 @@ def check_requests(expected: Sequence[ExpectedRequest], run: Observed) -> list[M
     for index, (wanted, seen) in enumerate(zip(expected, script.requests, strict=False)):
         request, adapter, _, at = seen
         for key, what, actual in unmet_request(wanted, request, adapter, run.outcome.ir):
-            return [unmet(("requests", index, key), what, actual, at - 1)]
+            found = unmet(("requests", index, key), what, actual, at - 1)
+            if key == "max_size":
+                # The size changes with any word of a prompt, and a known failure must not.
+                stable = unmet(("requests", index, key), what, "more", 0).summary
+                found = found._replace(summary=stable, shown=found.summary)
+            return [found]
     if len(expected) != len(script.requests):
         return [unmet(("requests",), len(expected), len(script.requests), len(script.events))]
     return []
