@@ -1,9 +1,8 @@
 """Times `tracemark simulate`, start-up included: on the given workflows, or on generated ones."""
 
 import json
+import os
 import random
-import resource
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -14,6 +13,11 @@ LAST = STAGES - 1
 
 def chain(index: int) -> str:
     return f"input: S{index - 1}.v" * bool(index)
+
+
+def chain_with_loops(index: int) -> str:
+    back = max(0, index - random.Random(index).randint(1, 5))
+    return f"transition if v > bar + {index} => S{back} transition else => S{index + 1}"
 
 
 def tree(index: int) -> str:
@@ -31,13 +35,18 @@ def mesh(index: int) -> str:
 
 
 def measure(file: Path, *options: str) -> None:
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     arguments = [sys.executable, "-m", "tracemark", "simulate", str(file), "--json", *options]
-    result = json.loads(subprocess.run(arguments, stdout=subprocess.PIPE, check=False).stdout)
-    seconds = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+    with tempfile.TemporaryFile() as output:
+        actions = [(os.POSIX_SPAWN_DUP2, output.fileno(), 1)]
+        process = os.posix_spawn(sys.executable, arguments, os.environ, file_actions=actions)
+        usage = os.wait4(process, 0)[2]
+        output.seek(0)
+        result = json.load(output)
+    seconds, megabytes = usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
     edges = result["coverage"]["transitions"]
     print(
-        f"{file.name}: {seconds:.1f} s of processor time, {result['runs']} runs, "
+        f"{file.name}: {seconds:.1f} s of processor time, {megabytes:.0f} MB, "
+        f"{result['runs']} runs, "
         f"{edges['reached']} of {edges['total']} transitions, {len(result['findings'])} findings",
         flush=True,
     )
@@ -47,7 +56,7 @@ def main() -> None:
     for name in sys.argv[1:]:
         measure(Path(name))
     with tempfile.TemporaryDirectory() as folder:
-        for shape in () if sys.argv[1:] else (chain, tree, mesh):
+        for shape in () if sys.argv[1:] else (chain, chain_with_loops, tree, mesh):
             stages = "\n".join(
                 f'stage S{i} {{ prompt: "p" output: {{ v: number ok: bool }} {shape(i)} }}'
                 for i in range(LAST)

@@ -1,7 +1,10 @@
 """What the events of a run count for."""
 
+import subprocess
+import sys
+
 import pytest
-from support import gated_case
+from support import command, gated_case
 
 from tracemark.dsl import compile_source
 from tracemark.explore.coverage.measure import SuiteCoverage
@@ -79,3 +82,36 @@ def test_a_guard_reads_as_it_was_written(text):
         f' transition if {text} => B }} stage B {{ prompt: "p" }} }}'
     )
     assert guard_text(workflow.nodes[0].transitions[0].guard, "A") == text
+
+
+FORK = """workflow: |
+  workflow Fork {
+    stage A { prompt: "p" output: { go: bool { true => B false => C } } }
+    stage @exit B { prompt: "b" }
+    stage @exit C { prompt: "c" }
+  }
+cases:
+  - {name: left, model: {A: [{output: {go: true}}], B: [{output: {}}]}, expect: {path: [A, B]}}
+  - {name: right, model: {A: [{output: {go: false}}], C: [{output: {}}]}, expect: {path: [A, C]}}
+"""
+
+
+def test_the_command_fails_below_the_threshold(tmp_path):
+    (tmp_path / "fork.suite.yaml").write_text(FORK)
+    assert command("test", "-k", "left", "--min-coverage", 60, cwd=tmp_path).returncode == 0
+    done = command("test", "-k", "left", "--min-coverage", 61, cwd=tmp_path)
+    assert done.returncode == 1
+    assert "is below 61%: 3 of 5 parts" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "words"),
+    [(["-n", "2"], 0, "stages          3 of 3"), (["-k", "left"], 1, "below 100%: 3 of 5 parts")],
+)
+def test_pytest_adds_up_coverage_and_fails_below_the_threshold(tmp_path, options, status, words):
+    (tmp_path / "fork.suite.yaml").write_text(FORK)
+    asked = ["--tracemark-min-coverage=100", "--tracemark-report=out", *options]
+    arguments = [sys.executable, "-m", "pytest", *asked]
+    done = subprocess.run(arguments, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert (done.returncode, words in done.stdout) == (status, True), done.stdout
+    assert "Fork" in (tmp_path / "out" / "coverage.html").read_text()

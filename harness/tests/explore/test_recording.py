@@ -99,7 +99,7 @@ def test_each_run_has_its_own_inputs():
 
 def test_a_refused_workflow_is_recorded_as_rejected():
     case = record({"workflow": "workflow {"}, Chooser()).case()
-    assert case["expect"] == {"rejected": True}
+    assert case["expect"] == {"rejected": "syntax.grammar"}
     assert run_case(parse_case(case)).verdict == "pass"
 
 

@@ -4,8 +4,9 @@ import pytest
 from support import ROOT
 
 from tracemark.dsl import compile_source, load_workflow
-from tracemark.explore.coverage.measure import Coverage
-from tracemark.explore.simulate import load_invariants, simulate, suite_cases
+from tracemark.explore.coverage.measure import Coverage, Stage
+from tracemark.explore.invariants import load_invariants
+from tracemark.explore.simulate import simulate, suite_cases
 from tracemark.explore.simulate.findings import path_of
 from tracemark.kinds.loading import parse_case
 from tracemark.runner import run_case
@@ -31,7 +32,7 @@ EXITS = 'stage @exit Yes { prompt: "y" } stage @exit No { prompt: "n" }'
 
 def simulate_planted(file, seed):
     workflow = load_workflow(file)
-    rules = PLANTED / f"{file.name.partition('.')[0]}.invariants.yaml"
+    rules = file.parent / f"{file.name.partition('.')[0]}.invariants.yaml"
     return simulate(workflow, load_invariants(rules, workflow) if rules.exists() else (), seed=seed)
 
 
@@ -54,13 +55,13 @@ def test_every_planted_workflow_is_listed():
 
 @pytest.mark.parametrize("seed", [0, 1])
 @pytest.mark.parametrize("name", FAULTS)
-def test_a_planted_fault_is_found_and_its_mended_twin_is_sound(name, seed):
+def test_a_planted_fault_is_found_and_its_fixed_twin_is_sound(name, seed):
     (finding,) = simulate_planted(PLANTED / f"{name}.nemo", seed).findings
     assert (finding.cause.kind, " ".join(path_of(finding.run))) == FAULTS[name]
-    mended = simulate_planted(PLANTED / f"{name}.mended.nemo", seed)
-    reached, total = mended.coverage.figures()["transitions"]
-    assert (mended.findings, reached) == ([], total)
-    assert {standing.status for standing in mended.invariants} <= {"held"}
+    fixed = simulate_planted(PLANTED / f"{name}.fixed.nemo", seed)
+    reached, total = fixed.coverage.figures()["transitions"]
+    assert (fixed.findings, reached) == ([], total)
+    assert {result.status for result in fixed.invariants} <= {"proved"}
 
 
 SOUND = sorted((ROOT / "fixtures" / "workflows").glob("*.nemo"))
@@ -137,12 +138,118 @@ def test_policies_on_text_paths_and_inputs_get_both_outcomes():
     assert (simulation.coverage.not_reached(), simulation.findings) == ([], [])
 
 
-def test_a_shadowed_transition_is_not_reached_and_is_no_finding():
+def test_a_shadowed_transition_is_proved_unreachable_and_is_a_finding():
     simulation = of_source(
         stage("A", "n: number", "if n > 1 => No", "if n > 2 => Yes", "else => No") + EXITS
     )
-    assert simulation.coverage.not_reached() == ["stage Yes", "A => Yes if n > 2"]
-    assert simulation.findings == []
+    assert [finding.cause.summary for finding in simulation.findings] == [
+        "no run takes `A => Yes if n > 2`",
+        "no run gets to Yes",
+    ]
+    assert simulation.exit_status() == 1
+
+
+def status_of(guard):
+    body = stage("A", "a: number b: number c: number?", f"if {guard} => Yes", "else => No")
+    return of_source(body + EXITS).parts[Stage("Yes")].status
+
+
+@pytest.mark.parametrize(
+    "guard",
+    [
+        "a + 1 <= a",
+        "a > 0 and a * 0.5 <= 0",
+        "a + 0.5 - 0.5 < a",
+        "0.1 + 0.2 > 0.3",
+        "not (c >= 0) and not (c < 0)",
+        "a > 1 and a * 2 >= a * 4",
+    ],
+)
+def test_what_only_rounding_overflow_or_a_missing_value_allows_is_reached(guard):
+    assert status_of(guard) == "reached"
+
+
+@pytest.mark.parametrize(
+    "guard",
+    [
+        # Only the integer between two doubles.
+        "a > 9007199254740992 and a < 9007199254740994",
+        # Only the exact sum of a large integer.
+        "a > 100000000000000000000 and a + 1 > a and a + 1 < a + 2 and a - 1 < a",
+        "a * b > 0 and a * b * a * b <= 0",
+    ],
+)
+def test_what_is_hard_to_reach_is_not_proved(guard):
+    assert status_of(guard) != "proved"
+
+
+@pytest.mark.parametrize(
+    "guard",
+    [
+        "a + 1 < a",
+        "a * a < 0",
+        "a * 2 > 10 and a < 3",
+        "a - b > 0 and a <= b",
+        "a + b > 10 and a > 0 and a < 4 and b > 0 and b < 4",
+        "0.1 + 0.2 <= 0.3",
+        "a / 0 > 1",
+        "c > 1 and not (c > 0)",
+    ],
+)
+def test_what_no_numbers_allow_is_proved(guard):
+    assert status_of(guard) == "proved"
+
+
+def test_a_value_from_an_earlier_round_of_a_loop_counts():
+    def loop(guard):
+        body = stage("A", "n: number", f"if {guard} => Yes", "if n > 0 => B", "else => No")
+        return of_source(body + stage("B", "m: number", "if m > A.n => A", "else => No") + EXITS)
+
+    assert loop("B.m > 0 and B.m < n").parts[Stage("Yes")].status == "reached"
+    assert loop("B.m <= 0").parts[Stage("Yes")].status == "proved"
+
+
+def test_what_lies_past_the_step_limit_is_unknown():
+    simulation = of_source("".join(stage(f"S{i}", "n: number") for i in range(5)), max_steps=3)
+    assert simulation.parts[Stage("S4")] == ("unknown", "it takes more than 3 steps")
+    assert kinds(simulation.findings) == ["long-route"]
+
+
+@pytest.mark.parametrize(
+    ("policies", "found"),
+    [
+        ("deny os.shell(command) if n > 5 and n < 3", "its condition cannot hold"),
+        ("deny fs.read(path) if n > 5", "no stage can call fs.read"),
+        (
+            'deny os.shell(command) if command.contains("rm") '
+            'deny os.shell(command) if command.starts_with("rm -r")',
+            "an earlier policy denies each such call",
+        ),
+        (
+            'deny os.shell(command) if not command.eq("a") or not command.eq("b")',
+            "denies every call",
+        ),
+    ],
+)
+def test_a_policy_that_never_denies_or_never_allows_is_a_finding(policies, found):
+    body = f"input {{ n: number }} policy {{ {policies} }} "
+    body += 'stage A { prompt: "p" requires: os.shell }'
+    (finding,) = of_source(body).findings
+    assert finding.cause.summary.endswith(found)
+
+
+def test_a_policy_that_the_stages_obey_is_proved_idle_and_is_no_finding():
+    simulation = simulate_planted(PLANTED / "denied-stage.fixed.nemo", 0)
+    proved = [
+        part.outcome for part, result in simulation.parts.items() if result.status == "proved"
+    ]
+    assert (proved, simulation.findings) == (["denies"], [])
+
+
+def test_a_relative_path_without_a_base_is_always_denied():
+    body = 'policy { deny fs.read(path) if path.eq("/a") } stage A { exec: fs.read(path: "b") }'
+    assert kinds(of_source(body).findings) == ["always-denied"]
+    assert of_source("input { cwd: path } " + body).findings == []
 
 
 def test_each_division_is_found_and_named():
@@ -197,7 +304,7 @@ def test_faults_and_denials_are_kept_apart_from_findings():
     ("guard", "found", "could_leave"),
     [
         ("n > bar", [], True),
-        ("n > A.n", ["step-limit"], False),
+        ("n > A.n", ["step-limit", "unreachable-stage", "unreachable-transition"], False),
         ("n > 3 and allowed", ["step-limit"], True),
         ("n > bar and n <= 100", ["step-limit"], True),
     ],
@@ -267,4 +374,4 @@ def test_a_thousand_stages_in_a_row():
 
 def test_a_search_that_is_cut_short_does_not_pass():
     simulation = simulate(load_workflow(PLANTED / "zero-divisor.nemo"), runs=1)
-    assert (simulation.attempts, simulation.findings, simulation.exit_status()) == (1, [], 2)
+    assert (simulation.coverage.runs, simulation.findings, simulation.exit_status()) == (1, [], 2)

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from tracemark.dsl import compile_source
+from tracemark.explore.invariants import Invariant
 from tracemark.explore.simulate import simulate
-from tracemark.explore.simulate.invariants import Invariant
 from tracemark.ir.diagnostics import WorkflowRejected
 
 DOMAINS = {"bool": (True, False), "bool?": (True, False, None), "number": (0, 1, 2)}
@@ -167,3 +167,19 @@ def test_a_loop_is_a_finding_just_if_no_reply_leaves_it():
     assert {must_loop for *_, must_loop, _ in compared} == {True, False}
     for _, got, must_loop, cannot_exit in compared:
         assert must_loop <= any(kind == "step-limit" for kind, _ in got) <= cannot_exit
+
+
+def test_what_enumeration_cannot_reach_with_flags_alone_is_proved():
+    statuses = set()
+    for seed in range(200, 230):
+        generated = Generated(seed, ("bool", "bool?"))
+        try:
+            result = simulate(compile_source(generated.source()))
+        except WorkflowRejected:
+            continue
+        expected, _ = generated.enumerate()
+        for part in result.coverage.group("transitions"):
+            status = "reached" if (part.priority, part.stage) in expected else "proved"
+            assert result.parts[part].status == status, generated.source()
+            statuses.add(status)
+    assert statuses == {"reached", "proved"}

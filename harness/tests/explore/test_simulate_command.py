@@ -92,18 +92,40 @@ def test_a_seed_repeats_in_another_process(tmp_path, monkeypatch):
         arguments = ("--invariants", rules, "--seed", 7, "--json", "--report", tmp_path)
         outputs.append(command("simulate", PLANTED / "unreviewed-retry.nemo", *arguments).stdout)
     assert outputs[0] == outputs[1] == (tmp_path / "simulation.json").read_text() + "\n"
-    assert [rule["status"] for rule in json.loads(outputs[0])["invariants"]] == ["held", "breached"]
+    assert [rule["status"] for rule in json.loads(outputs[0])["invariants"]] == [
+        "proved",
+        "breached",
+    ]
+
+
+def test_an_unknown_invariant_exits_1_unless_it_is_allowed(tmp_path):
+    (tmp_path / "w.nemo").write_text(
+        """workflow W {
+          stage A { prompt: "a" output: { x: number }
+            transition if x > 1 and x < 1.0000000000000002 => B transition else => C }
+          stage B { prompt: "b" } stage C { prompt: "c" }
+        }"""
+    )
+    (tmp_path / "rules.yaml").write_text("invariants: [never: B]")
+    arguments = ("simulate", "w.nemo", "--invariants", "rules.yaml")
+    done = command(*arguments, "--json", cwd=tmp_path)
+    result = json.loads(done.stdout)
+    assert (done.returncode, result["findings"], result["tracemark_simulation"]) == (1, [], 2)
+    assert [(rule["status"], rule["reason"]) for rule in result["invariants"]] == [
+        ("unknown", "the solver could not decide a condition at A")
+    ]
+    assert command(*arguments, "--allow-unknown", cwd=tmp_path).returncode == 0
 
 
 def test_a_users_suite_is_not_replaced(tmp_path):
     (suite := tmp_path / "mine.suite.yaml").write_text("cases: mine\n")
-    done = command("simulate", PLANTED / "absent-score.mended.nemo", "--out", suite)
+    done = command("simulate", PLANTED / "absent-score.fixed.nemo", "--out", suite)
     assert (done.returncode, suite.read_text()) == (2, "cases: mine\n")
     assert "mine.suite.yaml: the file is not as Tracemark wrote it" in done.stderr
 
 
 def test_only_our_own_report_is_replaced(tmp_path):
-    arguments = ("simulate", PLANTED / "absent-score.mended.nemo", "--report", tmp_path)
+    arguments = ("simulate", PLANTED / "absent-score.fixed.nemo", "--report", tmp_path)
     assert [command(*arguments).returncode for _ in range(2)] == [0, 0]
     (page := tmp_path / "simulation.html").write_text("mine")
     assert (command(*arguments).returncode, page.read_text()) == (2, "mine")
@@ -126,7 +148,7 @@ def test_the_graph_marks_what_was_not_reached_and_no_two_boxes_overlap():
         for i in range(15)
     )
     page = page_of(f'workflow W {{ {stages} stage S15 {{ prompt: "p" }} }}')
-    classes = [given.get("class") for _, given in page.tags]
+    classes = [given.get("class", "").removesuffix(" marked") for _, given in page.tags]
     assert [classes.count(name) for name in ("stage reached", "edge reached", "edge missed")] == [
         16,
         30,

@@ -1,10 +1,14 @@
-"""Each form of invariant: breached, held and not exercised, and files that are wrong."""
+"""Each form of invariant: breached or proved, and files that are wrong."""
+
+import subprocess
+import sys
 
 import pytest
 
 from tracemark.dsl import compile_source
 from tracemark.errors import InputError
-from tracemark.explore.simulate import load_invariants, simulate
+from tracemark.explore.invariants import load_invariants
+from tracemark.explore.simulate import simulate
 
 WRITES = 'stage Edit { prompt: "p" requires: fs.write, user.confirm }'
 ASKS = """stage Ask {
@@ -18,6 +22,15 @@ DETOUR = """
   stage Review { prompt: "p" }
   stage Apply { prompt: "p" output: { sure: bool { true => End false => Verify } } }
   stage Verify { prompt: "p" }
+"""
+TRIAL = """
+  stage Base { prompt: "p" output: { score: number bar: number } }
+  stage Try {
+    prompt: "p" output: { score: number hint: number? }
+    transition if score - Base.score > Base.bar => Accept
+    transition else => Try
+  }
+  stage Accept { exec: os.shell(command: "make") }
 """
 
 
@@ -35,8 +48,8 @@ def load(tmp_path, body, text):
     ("rule", "body", "status"),
     [
         ("confirmed: fs.write", WRITES, "breached"),
-        ("confirmed: fs.write", before("fs.write(path)") + WRITES, "held"),
-        ("confirmed: fs.write", ASKS + SAVE + END, "held"),
+        ("confirmed: fs.write", before("fs.write(path)") + WRITES, "proved"),
+        ("confirmed: fs.write", ASKS + SAVE + END, "proved"),
         (
             "confirmed: fs.write",
             ASKS.replace("false => End", "false => Save") + SAVE + END,
@@ -52,39 +65,72 @@ def load(tmp_path, body, text):
         (
             "{each: fs.write, after: user.confirm}",
             ASKS.replace("Save", "Edit") + WRITES + END,
-            "held",
+            "proved",
         ),
         # The approval was for the command.
         ("confirmed: fs.write", before("os.shell(command)") + SHELL + SAVE, "breached"),
-        ("confirmed: os.shell", WRITES, "not exercised"),
+        ("confirmed: os.shell", WRITES, "proved"),
         (
             "{each: fs.write, after: fs.read}",
             before("fs.write(path)", "fs.read(path)") + SAVE,
-            "held",
+            "proved",
         ),
-        ("{each: fs.write, after: os.shell}", SHELL + SAVE, "held"),
+        ("{each: fs.write, after: os.shell}", SHELL + SAVE, "proved"),
         ("{each: os.shell, after: fs.write}", SHELL + SAVE, "breached"),
         ("{each: fs.write, after: Edit}", WRITES, "breached"),
-        ("{each: Apply, after: Plan}", DETOUR + END, "held"),
+        ("{each: Apply, after: Plan}", DETOUR + END, "proved"),
         ("{each: Apply, after: Review}", DETOUR + END, "breached"),
-        ("{each: Review, then: Apply}", DETOUR + END, "held"),
+        ("{each: Review, then: Apply}", DETOUR + END, "proved"),
         ("{each: Review, then: Verify}", DETOUR + END, "breached"),
-        ("{each: fs.write, then: os.shell}", SAVE + SHELL, "held"),
+        ("{each: fs.write, then: os.shell}", SAVE + SHELL, "proved"),
         ("{each: fs.write, then: os.shell}", SHELL + WRITES, "breached"),
+        ("never: Accept unless Try.score - Base.score > Base.bar", TRIAL, "proved"),
+        ("never: start Accept if Try.score - Base.score < Base.bar", TRIAL, "proved"),
+        ("never: Accept unless Try.score > Base.score", TRIAL, "breached"),
+        ("never: Accept unless Try.score > Base.score or Base.bar < 0", TRIAL, "proved"),
+        ("never: Accept unless Try.hint > 0 or Try.hint <= 0", TRIAL, "breached"),
+        ("never: Accept if 1 / Base.bar > 0 and Base.bar < 0", TRIAL, "breached"),
+        ("never: Try if Try.score - Base.score > Base.bar", TRIAL, "proved"),
+        ("never: Try if Try.score > 5", TRIAL, "breached"),
+        ("never: os.shell unless Try.score - Base.score >= Base.bar", TRIAL, "proved"),
+        ('never: os.shell(command) if command.eq("make") and Try.score < 0', TRIAL, "breached"),
+        ("never: Accept", TRIAL, "breached"),
+        ("never: fs.write unless Ask.ok", ASKS + SAVE + END, "proved"),
+        # A model's call can fail, and the run goes on.
+        (
+            "{each: Save, after: os.shell, since: os.shell}",
+            SHELL + 'stage Try { prompt: "p" requires: os.shell }' + SAVE,
+            "breached",
+        ),
+        (
+            'never: fs.write(path) if path.eq("/etc/passwd")',
+            "policy { deny fs.write(path) if not root.contains(path) }" + WRITES,
+            "breached",
+        ),
+        (
+            'never: fs.write(path) if path.eq("notes/b.txt")',
+            'policy { deny fs.write(path) if not path.eq("notes/a.txt") }' + WRITES,
+            "proved",
+        ),
+        (
+            "never: fs.write(path) unless root.contains(path)",
+            'policy { deny fs.write(path) if not path.eq("notes/../../a.txt") }' + WRITES,
+            "breached",
+        ),
         ("never: os.shell", SHELL, "breached"),
-        ("never: os.shell", WRITES, "not exercised"),
+        ("never: os.shell", WRITES, "proved"),
         ("never: fs.read", before("fs.write(path)", "fs.read(path)") + WRITES, "breached"),
         ("never: fs.write(path) if not root.contains(path)", WRITES, "breached"),
         (
             "never: fs.write(path) if not root.contains(path)",
             "policy { deny fs.write(path) if not root.contains(path) }" + WRITES,
-            "held",
+            "proved",
         ),
     ],
 )
 def test_an_invariant_gets_its_status(tmp_path, rule, body, status):
     simulation = simulate(*load(tmp_path, body, f"invariants:\n  - {rule}\n"))
-    assert [standing.status for standing in simulation.invariants] == [status]
+    assert [result.status for result in simulation.invariants] == [status]
     assert [f.cause.kind for f in simulation.findings] == ["invariant"] * (status == "breached")
 
 
@@ -97,9 +143,18 @@ def test_an_invariant_gets_its_status(tmp_path, rule, body, status):
         ("invariants:\n  - each: Edit\n    after: Edit\n    since: ''", 4, "unknown stage"),
         ("invariants:\n\n  - confirmed: Edit", 3, "unknown capability 'Edit'"),
         ("invariants:\n  - never: fs.wirte", 2, "did you mean 'fs.write'"),
-        ("invariants:\n  - never: fs.wirte(path) if path.eq(root)", 2, "unknown capability"),
+        (
+            "invariants:\n  - never: fs.wirte(path) if path.eq(root)",
+            2,
+            "unknown stage or capability",
+        ),
         ("invariants:\n  - never: fs.write(path) if path.eq(home)", 2, "unknown name 'home'"),
         ("invariants:\n  - each: Edit\n    afer: Edit", 3, "did you mean 'after'"),
+        ("invariants:\n  - never: Edit unless Edit.score > 1", 2, "has no output 'score'"),
+        ("invariants:\n  - never: Edit unless root", 2, "must be a bool"),
+        ("invariants:\n  - never: Edit when root", 2, "cannot be read"),
+        ("invariants:\n  - never: Edit if 1 >", 2, "expected"),
+        ("invariants:\n  - never: Edit(path) if path.eq(root)", 2, "no required parameter"),
         ("invariants:\n  - each: Edit", 2, "exactly one of"),
         ("invariants:\n  - after: Edit", 2, "`each` goes with"),
         ("invariants:\n  - {each: Edit, then: Edit, since: Edit}", 2, "`since` goes with"),
@@ -109,3 +164,16 @@ def test_a_wrong_file_is_refused_with_its_line(tmp_path, text, line, words):
     with pytest.raises(InputError, match=words) as refusal:
         load(tmp_path, WRITES, text)
     assert (refusal.value.file.name, refusal.value.line) == ("rules.yaml", line)
+
+
+def test_checking_a_trace_loads_no_solver():
+    code = "import sys, tracemark.explore.invariants; sys.exit('z3' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_an_invariant_that_holds_only_for_real_numbers_is_not_proved(tmp_path):
+    score, base, bar = 1.1, 1, 0.1
+    assert score - base > bar
+    assert not score > base + bar
+    rules = "invariants: [never: Accept unless Try.score > Base.score + Base.bar]"
+    assert simulate(*load(tmp_path, TRIAL, rules)).invariants[0].status != "proved"

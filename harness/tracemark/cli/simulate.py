@@ -21,11 +21,16 @@ def simulate(
         Path | None,
         typer.Option(metavar="DIR", help="Write simulation.html and simulation.json here."),
     ] = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="The same seed repeats a search.")] = 0,
+    allow_unknown: Annotated[
+        bool, typer.Option("--allow-unknown", help="Exit 0 although an invariant is unknown.")
+    ] = False,
+    seed: Annotated[
+        int, typer.Option(metavar="N", help="Pick other values where any will do.")
+    ] = 0,
     runs: Annotated[
         int | None,
         typer.Option(
-            metavar="N", min=1, help="Plan up to N runs. By default, as many as the workflow needs."
+            metavar="N", min=1, help="Stop after N runs. By default, as many as the workflow needs."
         ),
     ] = None,
     max_steps: Annotated[
@@ -36,11 +41,13 @@ def simulate(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
-    """Explore a workflow with no model and no script, and report how it can fail."""
+    """Decide what a workflow can do with any model, and report how it can fail."""
     from rich.console import Console
 
     from tracemark.dsl import load_workflow
+    from tracemark.dsl.files import workflow_lines
     from tracemark.explore import simulate as simulator
+    from tracemark.explore.invariants import load_invariants
     from tracemark.explore.simulate.report import (
         print_simulation,
         simulation_json,
@@ -49,7 +56,7 @@ def simulate(
     from tracemark.suite.writer import check_replaceable, workflow_reference, write_suite
 
     loaded = load_workflow(workflow)
-    rules = simulator.load_invariants(invariants, loaded) if invariants else []
+    rules = load_invariants(invariants, loaded) if invariants else []
     if out and (out.is_dir() or not out.suffix):
         out /= f"{workflow.stem}.suite.yaml"
     if out:
@@ -61,7 +68,8 @@ def simulate(
             seed=seed,
             runs=runs,
             max_steps=max_steps,
-            line_of=simulator.source_lines(workflow),
+            boundaries=out is not None,
+            line_of=workflow_lines(workflow),
             after_run=lambda c: status.update(f"reached {len(c.hits):,} of {len(c.parts):,} parts"),
         )
     written = []
@@ -74,4 +82,4 @@ def simulate(
         print(simulation_json(found, workflow))
     else:
         print_simulation(found, workflow, written)
-    raise typer.Exit(found.exit_status())
+    raise typer.Exit(found.exit_status(allow_unknown=allow_unknown))

@@ -1,9 +1,11 @@
 """Which stages, transitions and policy outcomes some runs reached, read from their events."""
 
+import json
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 
 from tracemark._support.values import JsonObject
@@ -16,10 +18,14 @@ from tracemark.runner import Result
 
 
 class Stage(NamedTuple):
+    """Reached when it starts."""
+
     id: str
 
 
 class Transition(NamedTuple):
+    """Reached when it is taken."""
+
     stage: str
     to: str
     priority: int
@@ -53,17 +59,19 @@ class Requirements:
 
     def see(self, event: Event) -> str | None:
         """The id of the policy that this event shows to be met."""
-        kind, waiting, met = event["kind"], self.waiting, None
-        if kind == "policy_checked" or kind == "tool_call_started":
+        waiting, met = self.waiting, None
+        if event["kind"] == "policy_checked" or event["kind"] == "tool_call_started":
             # Only the run's going on shows that the last answer was no refusal.
             if waiting and not waiting[-1].required:
                 met = waiting.pop().policy
-            if event.get("policy_kind") == "before":
+            if event["kind"] == "policy_checked" and event.get("policy_kind") == "before":
                 required = list(event.get("required_capabilities") or ())
-                waiting.append(Waiting(event["policy_id"], event["capability"], required))
-        elif waiting and kind == "tool_call_completed":
+                waiting.append(
+                    Waiting(event.get("policy_id", ""), event.get("capability", ""), required)
+                )
+        elif waiting and event["kind"] == "tool_call_completed":
             del waiting[-1].required[:1]
-        elif waiting and kind in ("policy_denied", "tool_call_failed"):
+        elif waiting and event["kind"] in ("policy_denied", "tool_call_failed"):
             waiting.clear()
         return met
 
@@ -90,6 +98,7 @@ class Coverage:
         return reached
 
     def group(self, name: str) -> list[Part]:
+        """The parts in one of `GROUPS`."""
         return [part for part in self.parts if type(part) is GROUPS[name]]
 
     def figures(self) -> dict[str, tuple[int, int]]:
@@ -101,14 +110,17 @@ class Coverage:
         }
 
     def not_reached(self) -> list[str]:
+        """The parts that no run reached, in words."""
         return [
             self.parts[part] for name in GROUPS for part in self.group(name) if not self.hits[part]
         ]
 
-    def to_json(self) -> JsonObject:
+    def to_json(self, more: Callable[[Part], JsonObject] = lambda part: {}) -> JsonObject:
+        """The figures and the parts of each group. `more` adds keys to a part."""
+
         def entry(part: Part) -> JsonObject:
             guard = {"guard": self.guards[part]} if isinstance(part, Transition) else {}
-            return part._asdict() | guard | {"runs": self.hits[part]}
+            return part._asdict() | guard | {"runs": self.hits[part]} | more(part)
 
         return {
             name: {"reached": reached, "total": total, "parts": list(map(entry, self.group(name)))}
@@ -135,15 +147,17 @@ def _parts(workflow: ir.Workflow) -> Iterator[tuple[Part, str]]:
 def _reached(events: Iterable[Event]) -> Iterator[Part]:
     requirements = Requirements()
     for event in events:
-        kind = event["kind"]
-        if kind == "stage_started":
-            yield Stage(event["stage"])
-        elif kind == "transition_selected":
-            yield Transition(event["stage"], event["to"], event["priority"])
-        elif kind == "policy_checked" and event["policy_kind"] == "deny":
-            yield PolicyOutcome(event["policy_id"], "denies" if event["denied"] else "allows")
-        elif kind == "policy_denied":
-            yield PolicyOutcome(event["policy_id"], "refused")
+        # A backend may leave a field out, and what then results is no part of the workflow.
+        if event["kind"] == "stage_started":
+            yield Stage(event.get("stage", ""))
+        elif event["kind"] == "transition_selected":
+            yield Transition(event.get("stage", ""), event.get("to", ""), event.get("priority", -1))
+        elif event["kind"] == "policy_checked" and "denied" in event:
+            yield PolicyOutcome(
+                event.get("policy_id", ""), "denies" if event["denied"] else "allows"
+            )
+        elif event["kind"] == "policy_denied":
+            yield PolicyOutcome(event.get("policy_id", ""), "refused")
         if met := requirements.see(event):
             yield PolicyOutcome(met, "met")
 
@@ -155,6 +169,7 @@ class SuiteCoverage:
         self._found: dict[str, tuple[str, Coverage]] = {}
 
     def add(self, result: Result) -> None:
+        """Count a case's run, if it ran a workflow."""
         case = result.case
         if not isinstance(case, WorkflowCase) or case.expect.rejected or case.expect.compiles:
             return
@@ -169,4 +184,29 @@ class SuiteCoverage:
             self._found[case.compiled.text][1].add(result.events)
 
     def by_place(self) -> list[tuple[str, Coverage]]:
-        return list(self._found.values())
+        """Each workflow's file or line, and its coverage."""
+        return sorted(self._found.values(), key=itemgetter(0))
+
+    def dump(self) -> str:
+        """The counts as ASCII, for `merge` in another process."""
+        return json.dumps(
+            [
+                [
+                    text,
+                    place,
+                    found.workflow.to_json(),
+                    found.runs,
+                    [found.hits[p] for p in found.parts],
+                ]
+                for text, (place, found) in self._found.items()
+            ]
+        )
+
+    def merge(self, dumped: str) -> None:
+        """Add the counts that `dump` gave."""
+        for text, place, workflow, runs, hits in json.loads(dumped):
+            if text not in self._found:
+                self._found[text] = place, Coverage(ir.Workflow.model_validate(workflow))
+            found = self._found[text][1]
+            found.runs += runs
+            found.hits += Counter(dict(zip(found.parts, hits, strict=True)))

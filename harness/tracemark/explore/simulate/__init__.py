@@ -1,13 +1,12 @@
-"""Exploring a workflow on the reference with no model and no script.
+"""What a workflow can do on the reference, with no model and no script.
 
-Every input, output and model's argument is a free value, so a route through the workflow is a set
-of conditions on such values. A `Walk` gathers and solves them for an `Aim`, and the reference then
-plays the walk. Only what the reference did is ever reported.
+Each part of the workflow, each way to fail and each breach of an invariant is a goal. `symbolic`
+finds a path to it or proves that there is none, and only what the reference then did counts as
+reached.
 """
 
 from tracemark.explore.simulate.cases import suite_cases
-from tracemark.explore.simulate.invariants import load_invariants
-from tracemark.explore.simulate.lines import source_lines
-from tracemark.explore.simulate.search import Simulation, simulate
+from tracemark.explore.simulate.results import Simulation
+from tracemark.explore.simulate.search import simulate
 
-__all__ = ["Simulation", "load_invariants", "simulate", "source_lines", "suite_cases"]
+__all__ = ["Simulation", "simulate", "suite_cases"]

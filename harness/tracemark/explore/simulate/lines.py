@@ -1,12 +1,9 @@
 """The lines of a workflow's file on which its parts stand."""
 
 from tracemark._support.documents import Route
-from tracemark.dsl.files import workflow_lines as source_lines
 from tracemark.explore.coverage.measure import Transition
 from tracemark.explore.simulate.findings import Cause
 from tracemark.ir.models import Workflow
-
-__all__ = ["route_to", "source_lines"]
 
 
 def route_to(cause: Cause, workflow: Workflow) -> Route:

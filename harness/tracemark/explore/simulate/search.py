@@ -1,57 +1,37 @@
-"""The search: attempts at each aim in turn, until all are achieved or given up."""
+"""A simulation: each goal in turn is reached by a run, proved unreachable, or given up."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from random import Random
-from typing import Literal, NamedTuple
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 
-from tracemark._support.values import JsonObject
-from tracemark.explore.coverage.measure import Coverage
-from tracemark.explore.recording import Recorder, Recording
-from tracemark.explore.simulate.aims import Aim, Aims
-from tracemark.explore.simulate.breaches import invariant_aims
-from tracemark.explore.simulate.chart import Chart
-from tracemark.explore.simulate.findings import EXPLAINED, Failure
-from tracemark.explore.simulate.invariants import Invariant
-from tracemark.explore.simulate.ledger import Ledger
+from tracemark.explore.coverage.measure import Coverage, Part, PolicyOutcome, Stage
+from tracemark.explore.invariants import Breach, Invariant, check_trace
+from tracemark.explore.recording import Recording
+from tracemark.explore.simulate import tours
+from tracemark.explore.simulate.boundaries import boundary_goals
+from tracemark.explore.simulate.breaches import breaching_moves
+from tracemark.explore.simulate.findings import EXPLAINED, Cause, Failure, path_of
+from tracemark.explore.simulate.goals import Goal, coverage_goals, failure_goals
 from tracemark.explore.simulate.lines import route_to
-from tracemark.explore.simulate.loops import step_limit_aims
-from tracemark.explore.simulate.playing import Player, tool_name
-from tracemark.explore.simulate.walk import Walk
+from tracemark.explore.simulate.loops import Loop, loops_among, possible_traps, transitions
+from tracemark.explore.simulate.results import (
+    InvariantResult,
+    Kept,
+    PartResult,
+    Simulation,
+    covering,
+)
+from tracemark.explore.simulate.unreachable import one_sided_policies, unreachable_routes
+from tracemark.explore.symbolic.graph import COMPLETED, STEP_COST, Move
+from tracemark.explore.symbolic.moves import WorkflowGraph
+from tracemark.explore.symbolic.paths import SymbolicPath
+from tracemark.explore.symbolic.replay import Replayer
+from tracemark.explore.symbolic.search import Proved, Search, Unknown
 from tracemark.ir.faults import LineOf
 from tracemark.ir.models import Workflow
 from tracemark.reference.options import RunOptions
 
-# By default an aim gets the most attempts, or fewer where that would pass the usual total.
-_MOST_ATTEMPTS = 24
-_FEWEST_ATTEMPTS = 4
-_USUAL_TOTAL = 2000
-_SHORTER_TRIES = 10
-
-
-class Standing(NamedTuple):
-    invariant: Invariant
-    status: Literal["held", "breached", "not exercised"]
-    runs: int
-
-
-@dataclass(frozen=True)
-class Simulation:
-    """`findings` are faults of the workflow. `untried` counts the aims that `runs` cut off."""
-
-    coverage: Coverage
-    findings: list[Failure]
-    explained: list[Failure]
-    invariants: list[Standing]
-    covering: list[tuple[str, Recording]]
-    seed: int
-    max_steps: int
-    attempts: int
-    untried: int
-
-    def exit_status(self) -> int:
-        """A search that was cut short and found nothing has not shown that all is well."""
-        return 1 if self.findings else 2 if self.untried else 0
+_UNTRIED = Unknown("--runs ended the search")
+_NOT_REPEATED = Unknown("the reference did not do what was planned")
 
 
 def simulate(
@@ -61,41 +41,43 @@ def simulate(
     seed: int = 0,
     runs: int | None = None,
     max_steps: int | None = None,
+    boundaries: bool = False,
     after_run: Callable[[Coverage], object] = lambda coverage: None,
     line_of: LineOf = lambda *route: None,
 ) -> Simulation:
-    """Explore `workflow`, planning at most `runs` runs. The same seed gives the same result."""
-    search = _Search(workflow, invariants, seed, runs, max_steps, after_run)
-    aims, ledger = search.aims, search.ledger
-    breaches = [aim for rule in invariants for aim in invariant_aims(aims, rule)]
-    search.pursue([*aims.of_stages(search.limit), *breaches], share=0.75)
-    search.pursue(step_limit_aims(aims, ledger.coverage.hits, search.limit), share=1)
+    """Explore `workflow` in at most `runs` runs. The same arguments give the same result.
 
-    def standing(rule: Invariant) -> Standing:
-        count = ledger.exercised[rule]
-        if rule in ledger.breaches:
-            return Standing(rule, "breached", count)
-        return Standing(rule, "held" if count else "not exercised", count)
-
-    failures = ledger.failures()
+    `boundaries` adds the runs that a suite needs to notice small changes. `seed` picks other values
+    where any will do. Raises `InputError` if the policies nest past the limit.
+    """
+    simulator = _Simulator(workflow, invariants, seed, runs, max_steps, after_run)
+    simulator.cover(boundaries)
+    for goal in failure_goals(simulator.graph):
+        simulator.show_failure(goal)
+    results = list(map(simulator.decide, invariants))
+    simulator.try_loops()
+    simulator.draw_conclusions()
+    simulator.try_long_routes()
+    failures = simulator.failures
     return Simulation(
-        ledger.coverage,
+        simulator.coverage,
+        {part: simulator.result_of(part) for part in simulator.coverage.parts},
         [
             failure._replace(line=line_of(*route_to(failure.cause, workflow)))
             for failure in failures
             if failure.cause.kind not in EXPLAINED
         ],
         [failure for failure in failures if failure.cause.kind in EXPLAINED],
-        list(map(standing, invariants)),
-        [(kept.title, kept.run) for kept in ledger.covering()],
+        simulator.undecided,
+        [result._replace(runs=simulator.exercised[result.invariant]) for result in results],
+        covering(simulator.kept),
         seed,
-        search.limit,
-        search.attempts,
-        search.untried,
+        simulator.limit,
+        simulator.untried,
     )
 
 
-class _Search:
+class _Simulator:
     def __init__(
         self,
         workflow: Workflow,
@@ -105,81 +87,239 @@ class _Search:
         max_steps: int | None,
         after_run: Callable[[Coverage], object],
     ) -> None:
-        self._after_run = after_run
-        self._chart, self._random, self._runs = Chart(workflow), Random(seed), runs
+        self.graph, self.coverage = WorkflowGraph(workflow), Coverage(workflow)
         self.limit = RunOptions().max_steps if max_steps is None else max_steps
-        self.ledger = Ledger(self._chart, invariants)
-        self.aims = Aims(self._chart, self.ledger.coverage)
-        self.attempts = self.untried = 0
-        base: JsonObject = {"workflow": {"ir": workflow.to_json()}}
-        base |= {} if max_steps is None else {"options": {"max_steps": max_steps}}
-        base |= {"inputs": {}} if workflow.inputs else {}
-        tools = {tool_name(name): {"capability": name} for name in workflow.capabilities}
-        self._recorder = Recorder(base | ({"tools": tools} if tools else {}))
+        self.failures: list[Failure] = []
+        self.undecided: dict[str, str] = {}
+        self.kept: list[Kept] = []
+        self.exercised: Counter[Invariant] = Counter()
+        self.untried = 0
+        empty = SymbolicPath.empty(self.graph.conditions(workflow.workflow.entry).base, seed)
+        self._search = Search(self.graph, empty, self.limit)
+        self._replayer = Replayer(workflow, max_steps)
+        self._invariants, self._runs, self._after_run = invariants, runs, after_run
+        self._breaches: dict[Invariant, tuple[Breach, Recording]] = {}
+        self._reached: set[Hashable] = set()
+        self._unreached: dict[Hashable, Proved | Unknown] = {}
+        self._has_completed = False
 
-    def pursue(self, aims: Iterable[Aim], share: float) -> None:
-        """Later rounds stop at `share` of the runs asked for, which leaves some for other aims."""
-        waiting, start = list(aims), self.attempts
-        while True:
-            waiting = [aim for aim in waiting if self._is_open(aim)]
-            before = self.attempts
-            for aim in waiting:
-                if aim.stage not in self.aims.routes or not self._is_open(aim):
-                    continue
-                if self._runs is not None:
-                    allowed = self.attempts < self._runs * (share if aim.attempts else 1)
-                else:
-                    is_cheap = self.attempts - start < _USUAL_TOTAL
-                    allowed = aim.attempts < (_MOST_ATTEMPTS if is_cheap else _FEWEST_ATTEMPTS)
-                if allowed:
-                    self._attempt(aim)
-            if self.attempts == before:
-                break
-        self.untried += sum(not aim.attempts and aim.stage in self.aims.routes for aim in waiting)
+    def _steps_to(self, moves: Iterable[Move]) -> int:
+        """The fewest steps that one of `moves` can take, by the graph alone."""
+        costs = self.graph.from_start
+        found = (costs[move.source] + move.cost for move in moves if move.source in costs)
+        return min(found, default=0) // STEP_COST
 
-    def _is_open(self, aim: Aim) -> bool:
-        return aim.key not in self.ledger.achieved and aim.attempts != aim.max_attempts
+    def _find(
+        self, moves: Sequence[Move], search: Search | None = None
+    ) -> SymbolicPath | Proved | Unknown:
+        if self.coverage.runs == self._runs:
+            self.untried += 1
+            return _UNTRIED
+        if search is None and self._steps_to(moves) > self.limit:
+            return Proved() if all(map(self._search.is_impossible, moves)) else self._search.too_far
+        return (search or self._search).find(moves)
 
-    def _attempt(self, aim: Aim) -> None:
-        if not (walk := self._plan(aim)):
+    def _play(self, path: SymbolicPath) -> tuple[Recording, set[Part]]:
+        run = self._replayer.run(path)
+        parts = self.coverage.add(run.events)
+        self._has_completed |= run.outcome.status == "completed"
+        for rule in self._invariants:
+            exercised, breach = check_trace(rule, self.graph.workflow, run.inputs, run.events)
+            self.exercised[rule] += exercised
+            known = self._breaches.get(rule)
+            if breach and (not known or len(run.events) < len(known[1].events)):
+                self._breaches[rule] = breach, run
+        self._after_run(self.coverage)
+        return run, parts
+
+    def cover(self, boundaries: bool) -> None:
+        """Each run heads for the nearest goal that is left, and takes in others on its way."""
+        goals = coverage_goals(self.graph, self.coverage)
+        if boundaries:
+            goals |= {goal: goal for goal in boundary_goals(self.graph, self._search.empty.samples)}
+        wanted = tours.Wanted({move: key for key, goal in goals.items() for move in goal.moves})
+        for key, goal in sorted(goals.items(), key=lambda item: self._steps_to(item[1].moves)):
+            if key in self._reached:
+                continue
+            found = self._find(goal.moves)
+            if isinstance(found, SymbolicPath):
+                self._keep(
+                    goal.title, tours.finish(self.graph, found, self.limit, wanted), goals, wanted
+                )
+                found = _NOT_REPEATED
+            if key not in self._reached:
+                self._unreached[key] = found
+            wanted.discard(goal.moves)
+            for move in goal.moves if isinstance(found, Proved) else ():
+                self.graph.remove(move)
+
+    def _keep(
+        self,
+        title: str,
+        path: SymbolicPath,
+        goals: Mapping[Hashable, Goal],
+        wanted: tours.Wanted,
+    ) -> None:
+        run, parts = self._play(path)
+        moves = [step.move for step in path.history()][::-1]
+        reached: set[Hashable] = {*parts}
+        planned = [move.stage for move in moves if move.kind == "start"]
+        if path_of(run)[: len(planned)] == planned:
+            keys = (wanted.keys[move] for move in moves if move in wanted.keys)
+            # The trace alone says which parts were reached.
+            reached |= {key for key in keys if key not in self.coverage.parts}
+        reached |= {("completes", e["stage"]) for e in run.events if e["kind"] == "stage_completed"}
+        self.kept.append(Kept(title, run, reached))
+        for key in reached - self._reached:
+            wanted.discard(goals[key].moves)
+        self._reached |= reached
+
+    def result_of(self, part: Part) -> PartResult:
+        """A run counts for more than a proof, so a fault of ours would never hide a run."""
+        if self.coverage.hits[part]:
+            return PartResult("reached")
+        answer = self._unreached[part]
+        return (
+            PartResult("unknown", answer.reason)
+            if isinstance(answer, Unknown)
+            else PartResult("proved")
+        )
+
+    def show_failure(self, goal: Goal) -> None:
+        """Note the shortest run that fails in the way of `goal`, if there is one."""
+        cause = goal.cause
+        assert cause is not None
+        if self._steps_to(goal.moves) > self.limit:
             return
-        is_fault = self._play(aim, walk)
-        if not aim.needs_proof:
-            self.ledger.achieved.add(aim.key)
-        if is_fault and aim.then == "ends":
-            self._shorten(aim, len(walk.visits))
-
-    def _shorten(self, aim: Aim, visits: int) -> None:
-        for _ in range(_SHORTER_TRIES):
-            if (
-                not self._chart.depth[aim.stage] + 1 < visits <= self.limit
-                or self.attempts == self._runs
-            ):
+        found = self._find(goal.moves)
+        if isinstance(found, SymbolicPath):
+            run, cause = self._play(found)[0], cause._replace(stage=found.move.stage)
+            message = run.outcome.message
+            if run.outcome.error == goal.error:
+                if cause.kind == "missing-read":
+                    cause = cause._replace(summary=message.removeprefix("stage "))
+                elif cause.kind == "before-never-met":
+                    cause = cause._replace(
+                        summary=f"`{cause.part}` can never be met: {message.rpartition(': ')[2]}"
+                    )
+                self.failures.append(Failure(cause, run))
                 return
-            if (walk := self._plan(aim)) and len(walk.visits) < visits:
-                visits = len(walk.visits)
-                self._play(aim, walk)
+            found = _NOT_REPEATED
+        if isinstance(found, Unknown) and cause.kind not in EXPLAINED and found != _UNTRIED:
+            self.undecided[goal.title] = found.reason
 
-    def _plan(self, aim: Aim) -> Walk | None:
-        walk = Walk(self._chart, self._random, aim.attempts, self.limit)
-        aim.attempts += 1
-        self.attempts += 1
-        return walk if aim.plan(walk) else None
+    def decide(self, rule: Invariant) -> InvariantResult:
+        """Prove `rule`, or note the shortest run that breaches it."""
+        graph, moves = breaching_moves(self.graph, rule)
+        found = self._find(moves, Search(graph, self._search.empty, self.limit))
+        if isinstance(found, SymbolicPath):
+            self._play(tours.finish(self.graph, found, self.limit))
+            found = _NOT_REPEATED
+        if rule in self._breaches:
+            (stage, summary), run = self._breaches[rule]
+            cause = Cause("invariant", stage, f'"{rule.name}" is breached: {summary}')
+            self.failures.append(Failure(cause, run))
+            return InvariantResult(rule, "breached", 0)
+        if isinstance(found, Unknown):
+            return InvariantResult(rule, "unknown", 0, found.reason)
+        return InvariantResult(rule, "proved", 0)
 
-    def _play(self, aim: Aim, walk: Walk) -> bool:
-        if aim.then != "ends":
-            walk.finish(self.ledger.coverage.hits if aim.then == "explores" else None)
-        # Whether a loop can be left was judged on the values as they are.
-        if len(walk.visits) <= self.limit:
-            walk.simplify()
-        run = self._recorder.run(Player(walk), walk.inputs.given())
-        route = [visit.edge for visit in walk.visits if visit.edge]
-        arrivals = (event["to"] for event in run.events if event["kind"] == "transition_selected")
-        routes = self.aims.routes
-        for steps, stage in enumerate(arrivals, 1):
-            is_planned = steps <= len(route) and route[steps - 1].to == stage
-            if stage not in routes or (is_planned and steps < len(routes[stage])):
-                routes[stage] = route[:steps]
-        is_fault = self.ledger.add(run, walk, aim.title)
-        self._after_run(self.ledger.coverage)
-        return is_fault
+    def _meets_the_limit(self, path: SymbolicPath, cause: Cause) -> bool:
+        if not tours.is_cut_off(path, self.limit) or self.coverage.runs == self._runs:
+            return False
+        run = self._play(path)[0]
+        if is_shown := run.outcome.error == "MaxStepsExceededError":
+            self.failures.append(Failure(cause, run))
+        return is_shown
+
+    def try_loops(self) -> None:
+        """Close each loop that can be closed, and let the model keep one going."""
+        stages = [stage for stage in self.graph.nodes if self.coverage.hits[Stage(stage)]]
+        loops = loops_among(self.graph, stages)
+        for loop in loops:
+            traps = possible_traps(self.graph, self._search.empty.solver, loop)
+            any(self._closes(*trap) for trap in traps)
+        any(map(self._persists, loops))
+
+    def _closes(self, loop: Loop, entries: Sequence[Move]) -> bool:
+        named = ", ".join(loop[:8]) + ", …" * (len(loop) > 8)
+        cause = Cause(
+            "step-limit", loop[0], f"the loop of {named} can be closed, so that no reply leaves it"
+        )
+        return isinstance(found := self._find(entries), SymbolicPath) and self._meets_the_limit(
+            tours.stay(self.graph, found, self.limit, set(loop)), cause
+        )
+
+    def _persists(self, loop: Loop) -> bool:
+        stages = set(loop)
+        exits = [
+            m for stage in loop for to, m in transitions(self.graph, stage) if to not in stages
+        ]
+        found = self._find(exits)
+        if not isinstance(found, SymbolicPath) or not found.parent:
+            return False
+        cause = Cause("persistent-model", loop[0], "the model keeps a loop going")
+        return self._meets_the_limit(
+            tours.stay(self.graph, found.parent, self.limit, stages), cause
+        )
+
+    def try_long_routes(self) -> None:
+        """Pass the step limit with no loop."""
+        search, entry = self._search, self.graph.workflow.workflow.entry
+        path = tours.longest_route(self.graph, search.empty, self.limit)
+        summary = f"a route that repeats no stage needs more than {self.limit} steps"
+        self._meets_the_limit(path, Cause("long-route", path.move.stage, summary))
+        is_sound = all(failure.cause.kind in EXPLAINED for failure in self.failures)
+        if (
+            is_sound
+            and not self._has_completed
+            and self._find(self.graph.entering[COMPLETED]) == search.too_far
+        ):
+            self.failures.append(
+                Failure(Cause("long-route", entry, "no run completes within the step limit"))
+            )
+
+    def draw_conclusions(self) -> None:
+        """Note the findings that rest on proofs."""
+        proved = {
+            key
+            for key, answer in self._unreached.items()
+            if isinstance(answer, Proved)
+            and key not in self._reached
+            and key not in self.coverage.hits
+        }
+        denials = [move for move in self.graph.moves if move.kind == "deny"]
+        blamed: set[str] = set()
+
+        def blame(moves: list[Move], cause: Callable[[str, str], Cause]) -> None:
+            found = self._find(moves) if moves else None
+            if isinstance(found, SymbolicPath) and found.move.policy:
+                blamed.add(found.move.policy.id)
+                run = self._play(tours.finish(self.graph, found, self.limit))[0]
+                self.failures.append(Failure(cause(found.move.stage, found.move.policy.id), run))
+
+        for stage in (stage for stage in self.graph.nodes if ("completes", stage) in proved):
+            blame(
+                [move for move in denials if move.stage == stage],
+                lambda stage, by: Cause(
+                    "always-denied", stage, f"`{by}` stops {stage}, and no run gets past it", by
+                ),
+            )
+        certain = {f.cause.part for f in self.failures if f.cause.kind == "before-never-met"}
+        for policy in self.graph.workflow.policies:
+            if PolicyOutcome(name := policy.id, "met") in proved and name not in certain:
+                blame(
+                    [move for move in denials if policy in move.waiting],
+                    lambda stage, by, name=name: Cause(
+                        "before-never-met",
+                        stage,
+                        f"`{name}` can never be met: `{by}` denies the call that it requires",
+                        name,
+                    ),  # type: ignore[misc]
+                )
+        self.failures[:] = [
+            f for f in self.failures if f.cause.kind != "denial" or f.cause.part not in blamed
+        ]
+        solver = self._search.empty.solver
+        self.failures += map(Failure, unreachable_routes(self.coverage, proved))
+        self.failures += map(Failure, one_sided_policies(self.graph, solver, proved, blamed))

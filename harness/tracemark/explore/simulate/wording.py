@@ -4,62 +4,72 @@ from itertools import groupby
 from pathlib import Path
 
 from tracemark._support.values import show
-from tracemark.explore.coverage.measure import Coverage
+from tracemark.explore.coverage.wording import counted
 from tracemark.explore.recording import Recording
 from tracemark.explore.simulate.findings import Failure
-from tracemark.explore.simulate.search import Simulation, Standing
+from tracemark.explore.simulate.results import InvariantResult, Simulation
+from tracemark.suite.replies import ScriptedReply
 
 _STORY_START, _STORY_END = 5, 7
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def figure_lines(coverage: Coverage) -> list[tuple[str, str]]:
-    return [
-        (name.replace("_", " "), f"{reached:,} of {total:,}")
-        for name, (reached, total) in coverage.figures().items()
-        if total
-    ]
-
-
 def headline(simulation: Simulation) -> str:
-    idle = sum(standing.status == "not exercised" for standing in simulation.invariants)
-    missed = len(simulation.coverage.not_reached())
+    """The result in one line."""
+    rules = sum(result.status == "unknown" for result in simulation.invariants)
+    statuses = [result.status for result in simulation.parts.values()]
     found = counted(len(simulation.findings), "finding") if simulation.findings else "No findings"
-    parts = [f"{found} in {counted(simulation.coverage.runs, 'run')} (seed {simulation.seed})"]
-    parts += [f"{counted(missed, 'part')} not reached"] * bool(missed)
-    parts += [f"{counted(idle, 'invariant')} not exercised"] * bool(idle)
+    parts = [f"{found} in {counted(simulation.coverage.runs, 'run')}"]
+    for count, noun, words in (
+        (statuses.count("proved"), "part", "proved unreachable"),
+        (statuses.count("unknown"), "part", "unknown"),
+        (len(simulation.undecided), "possible failure", "unknown"),
+        (rules, "invariant", "unknown"),
+    ):
+        parts += [f"{counted(count, noun)} {words}"] * bool(count)
     parts += ["--runs ended the search before it had tried everything"] * bool(simulation.untried)
     return "; ".join(parts)
 
 
-def standing_line(standing: Standing) -> str:
-    rule, status, runs = standing
-    words = f"held in {counted(runs, 'run')}" if status == "held" else status
-    return f"{words}: {rule.name} ({rule.place})"
+def open_lines(simulation: Simulation) -> list[str]:
+    """Each part that was not reached, and each way to fail that is undecided."""
+    words = simulation.coverage.parts
+    lines = [
+        f"unknown: {words[part]} ({reason})" if reason else f"proved unreachable: {words[part]}"
+        for part, (status, reason) in simulation.parts.items()
+        if status != "reached"
+    ]
+    return lines + [f"unknown: {what} ({why})" for what, why in simulation.undecided.items()]
+
+
+def invariant_note(result: InvariantResult) -> str:
+    """Its place, and what a reader should know beside its status."""
+    is_idle = result.status == "proved" and not result.runs
+    note = f"no run got to {result.invariant.subject}" if is_idle else result.reason
+    return result.invariant.place + (note and f"; {note}")
 
 
 def place_of(failure: Failure, workflow: Path) -> str:
+    """The file and the line of a finding."""
     return f"{workflow}:{failure.line}" if failure.line else str(workflow)
 
 
 def story(run: Recording) -> list[str]:
     """A run in a few lines: its inputs, each call and output, and its end."""
-    lines = [f"inputs {show(run.base['inputs'])}"] if run.base.get("inputs") else []
+    lines = [f"inputs {show(run.inputs)}"] if run.inputs else []
     asked = {stage: iter(replies) for stage, replies in run.replies.items()}
     for event in run.events:
-        kind, stage = event["kind"], event.get("stage")
-        if kind == "model_completed":
-            calls = next(asked[event["stage"]]).get("calls", ())
-            lines += [f"{stage} asks for {call['tool']} {show(call['args'])}" for call in calls]
-        elif kind == "tool_call_started":
+        stage = event.get("stage")
+        if event["kind"] == "model_completed":
+            calls = ScriptedReply.model_validate(next(asked[event["stage"]])).calls
+            lines += [f"{stage} asks for {call.tool} {show(call.args)}" for call in calls]
+        elif event["kind"] == "tool_call_started":
             args = f" {show(event['args'])}" * (stage not in asked)
             lines.append(f"{stage} calls {event['capability']}{args}")
-        elif kind == "policy_denied":
+        elif event["kind"] == "tool_call_failed":
+            lines.append(f"{event['capability']} fails")
+        elif event["kind"] == "policy_denied":
             lines.append(f"{stage} is denied by `{event['policy_id']}`")
-        elif kind == "stage_completed":
+        elif event["kind"] == "stage_completed":
             lines.append(f"{stage} gives {show(event['output'])}")
     runs = ((line, len(list(same))) for line, same in groupby(lines))
     lines = [line + f" ({count} times)" * (count > 1) for line, count in runs]
