@@ -51,6 +51,12 @@ def run_suites(
         bool,
         typer.Option("--coverage", help="Show what the passing cases reach of each workflow."),
     ] = False,
+    min_coverage: Annotated[
+        float | None,
+        typer.Option(
+            metavar="PERCENT", min=0, max=100, help="Fail if a workflow has less coverage."
+        ),
+    ] = None,
     timeout: Timeout = None,
     cell_vm: CellVm = None,
     packages: Packages = None,
@@ -62,6 +68,7 @@ def run_suites(
     from tracemark.report.terminal import print_summary
     from tracemark.selection import choose_cases
 
+    coverage |= min_coverage is not None
     backends, folder = backend or [], ReportFolder(report) if report else None
     if folder:
         folder.begin(backends)
@@ -93,12 +100,17 @@ def run_suites(
         interrupted = True
     finally:
         problems = gate.close()
+    too_low = []
     if coverage:
-        from tracemark.explore.simulate.report import report_suite_coverage
+        from tracemark.explore.coverage.report import coverage_lines, shortfalls, write_coverage
 
-        # Before the report, whose page links to this one.
-        report_suite_coverage(reached.by_place(), report)
-    results = gate.conclude(records, problems, complete=not interrupted)
+        found = reached.by_place()
+        print("\n".join(coverage_lines(found)))
+        too_low = shortfalls(found, min_coverage)
+        if report:
+            # Before the report, whose page links to this one.
+            write_coverage(found, report)
+    results = gate.conclude(records, [*problems, *too_low], complete=not interrupted)
     if snapshot_update:
         notes.append(finish_snapshot_update(records))
     print_summary(results, notes)

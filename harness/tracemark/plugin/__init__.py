@@ -29,6 +29,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     for name, (metavar, text) in _OPTIONS.items():
         add(f"--tracemark-{name}", metavar=metavar, help=text)
     add("--tracemark-update-known", action="store_true", help="Rewrite the known failures.")
+    add("--tracemark-coverage", action="store_true", help="Show what cases reach of each workflow.")
+    add("--tracemark-min-coverage", type=float, metavar="PERCENT", help="Fail with less coverage.")
     add("--tracemark-timeout", type=float, metavar="SECONDS", help="The time for one case.")
     add(
         "--tracemark-package",
@@ -45,6 +47,10 @@ def pytest_configure(config: pytest.Config) -> None:
     if hasattr(option, "ignore_file_extensions"):
         # syrupy deletes what it does not know from a `__snapshots__` beside Python tests.
         option.ignore_file_extensions = [*(option.ignore_file_extensions or ()), "tracemark"]
+    if option.tracemark_coverage or option.tracemark_min_coverage is not None:
+        from tracemark.plugin.coverage import CoverageRun
+
+        config.pluginmanager.register(CoverageRun(), "tracemark-coverage")
     # xdist's controller collects nothing, so it must be told to gather the results.
     if (
         option.tracemark_backend

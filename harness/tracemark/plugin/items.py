@@ -58,12 +58,14 @@ class CaseItem(pytest.Item):
 
     def runtest(self) -> None:
         try:
-            _, record = GateRun.of(self.config).gate.check(self.case, self.backend)
+            result, record = GateRun.of(self.config).gate.check(self.case, self.backend)
         except InputError as error:
             # xdist would show `pytest.exit` as a crashed worker, without the message.
             self.session.shouldstop = "a backend cannot be set up"
             raise _CaseFailed(printable(str(error))) from None
         self.stash[RECORD] = record
+        if coverage := self.config.pluginmanager.get_plugin("tracemark-coverage"):
+            coverage.reached.add(result)
         if record.verdict == "unsupported":
             reason = printable(f"unsupported on {self.backend}: {record.reason}")
             raise pytest.skip.Exception(reason, _use_item_location=True)

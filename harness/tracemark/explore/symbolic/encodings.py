@@ -89,7 +89,10 @@ class Opaque:
             return self.real(0)
         if not _is_below(path):
             return self.symbol("start", (base, path), z3.Real)
-        start, of_base = self.symbol("below", base, z3.Real), self.symbol("start", (base, base), z3.Real)
+        start, of_base = (
+            self.symbol("below", base, z3.Real),
+            self.symbol("start", (base, base), z3.Real),
+        )
         self.facts.append(z3.Or(of_base < 0, start == of_base))
         return start
 
