@@ -148,7 +148,7 @@ def test_the_graph_marks_what_was_not_reached_and_no_two_boxes_overlap():
         for i in range(15)
     )
     page = page_of(f'workflow W {{ {stages} stage S15 {{ prompt: "p" }} }}')
-    classes = [given.get("class", "").removesuffix(" marked") for _, given in page.tags]
+    classes = [given.get("class", "").replace(" marked", "") for _, given in page.tags]
     assert [classes.count(name) for name in ("stage reached", "edge reached", "edge missed")] == [
         16,
         30,

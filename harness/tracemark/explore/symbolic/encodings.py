@@ -35,7 +35,8 @@ class Opaque:
     """Knows nothing of arithmetic, but that the same term has the same value.
 
     `facts` gathers what must be asserted beside the encoded formulas. A path is encoded as its
-    resolved form with a final slash, so that "lies in" is "starts with".
+    resolved form with a final slash, so that "lies in" is "starts with". One that starts N levels
+    above the working directory begins with `N:`.
     """
 
     def __init__(self, context: Z3) -> None:
@@ -145,7 +146,7 @@ class Opaque:
         if _is_below(operand) and isinstance(base, Variable):
             start, rest = self.path(base, base), _with_slash(f"/{operand}")[1:]
             # A relative base does not lie under itself.
-            is_base = z3.And(z3.Not(z3.PrefixOf(self.string("/"), start)), path == start)
+            is_base = z3.And(start == self.string(f"0:{rest}"), path == start)
             self.facts.append(z3.Or(path == z3.Concat(start, self.string(rest)), is_base))
         return path
 
