@@ -34,17 +34,17 @@ cases:
     model: {go: ["let a = 20", "a = a + 1", return_result(a * 2)]}
     expect: {output: 42}
   - name: a value or a return does not end the call
-    covers: [agent.loop]
+    covers: [agent.loop.endings]
     agent: *counter
     model: {go: ["1", return 2, return_result(3)]}
     expect: {output: 3}
   - name: cell errors use up no retry
-    covers: [agent.loop]
+    covers: [agent.loop.endings]
     agent: {agentic: {go: {max_retries: 0}}}
     model: {go: ["(", "1 / 0", return_result(1)]}
     expect: {output: 1, absent: [contract_violated]}
   - name: a null result ends the call
-    covers: [agent.loop]
+    covers: [agent.loop.endings]
     agent: {agentic: {go: {returns: {type: "null"}}}}
     model: {go: [return_result()]}
     expect: {output: null}
@@ -78,14 +78,14 @@ cases:
       error: ReturnContractError
       events: [{kind: contract_violated, message_contains: '$: missing required field "note"'}]
   - name: a string must be one of its choices
-    covers: [agent.contract.checked, agent.contract.feedback]
+    covers: [agent.contract.keywords]
     agent: {agentic: {go: {returns: {type: string, enum: [low, high]}}}}
     model: {go: ['return_result("Low")', 'return_result("low")']}
     expect:
       output: low
       requests: [{}, {mentions: ['$: "Low" not in enum [low, high]; expected string(low|high)']}]
   - name: bounds include their ends
-    covers: [agent.contract.checked]
+    covers: [agent.contract.keywords]
     agent: {agentic: {go: {returns: {type: number, minimum: 1, maximum: 5}}}}
     model: {go: [return_result(0.5), return_result(6), return_result(5)]}
     expect:
@@ -97,12 +97,12 @@ cases:
     model: {go: [return_result(true), 'return_result("3")', return_result(3)]}
     expect: {output: 3}
   - name: a whole quotient is an integer
-    covers: [agent.contract.checked]
+    covers: [agent.contract.keywords]
     agent: {agentic: {go: {returns: {type: integer}}}}
     model: {go: [return_result(7 / 2), return_result(6 / 2)]}
     expect: {output: 3}
   - name: an array is no object, and further keys pass
-    covers: [agent.contract.checked]
+    covers: [agent.contract.keywords]
     agent: {agentic: {go: {returns: {type: object, properties: {a: {type: number}}}}}}
     model: {go: ["return_result([])", "return_result({a: 1, b: 2})"]}
     expect: {output: {a: 1, b: 2}}

@@ -4,16 +4,16 @@ cases:
     covers: [cell.value.last-expression]
     cells: [{code: "1; 2; 3", value: 3}]
   - name: a semicolon does not discard the value
-    covers: [cell.value.last-expression]
+    covers: [cell.value.null]
     cells: [{code: "6 * 7;", value: 42}]
   - name: an assignment after an expression gives null
-    covers: [cell.value.last-expression]
+    covers: [cell.value.null]
     cells: [{code: "5; let a = 1", value: null}, {code: "5; a = 2", value: null}]
   - name: a block's last expression is not the cell's
-    covers: [cell.value.last-expression]
+    covers: [cell.value.null]
     cells: [{code: "5; if (true) { 7 }", value: null}, {code: "for (i in [1]) { i }", value: null}]
   - name: an empty cell gives null
-    covers: [cell.value.last-expression]
+    covers: [cell.value.null]
     cells: [{code: "", value: null}, {code: "# only this", value: null}]
   - name: return skips the rest
     covers: [cell.value.return]
@@ -26,7 +26,7 @@ cases:
     covers: [cell.value.signal]
     cells: [{code: "return_result({ok: [1, null]})", kind: signal, value: {ok: [1, null]}}]
   - name: return_result without a value signals null
-    covers: [cell.value.signal]
+    covers: [cell.value.bare-signal]
     cells: [{code: "return_result()", kind: signal, value: null}]
   - name: a signal ends the expression around it
     covers: [cell.value.signal]
@@ -59,13 +59,13 @@ cases:
       - {code: "let i = 0; while (i < 3) { print(i); i = i + 1 }", prints: ["0", "1", "2"]}
       - {code: "while (i < 3) { print(i) }", prints: []}
   - name: for walks a snapshot of an array
-    covers: [cell.control]
+    covers: [cell.for]
     cells: [{code: "let a = [1, 2]; for (x in a) { a[1] = 9; a = push(a, x) } a", value: [1, 9, 1, 2]}]
   - name: for walks an object's keys in order
-    covers: [cell.control, cell.keys]
+    covers: [cell.for, cell.keys]
     cells: [{code: "for (k in {b: 1, a: 2}) { print(k) }", prints: [a, b]}]
   - name: for refuses a number
-    covers: [cell.control]
+    covers: [cell.for]
     cells: [{code: "for (i in 3) {}", message_contains: cannot iterate number}]
 
   - name: print joins texts with spaces and gives null
@@ -89,13 +89,13 @@ cases:
     covers: [cell.fuel.bounds]
     cells: [{code: "while (true) {}", fuel: 1000, message_contains: fuel exhausted}]
   - name: a budget holds for one cell
-    covers: [cell.fuel.bounds]
+    covers: [cell.fuel.budget]
     cells:
       - {code: &count "let i = 0; while (i < 500) { i = i + 1 } i", fuel: 100, message_contains: fuel exhausted}
       - {code: *count, fuel: 100000, value: 500}
       - {code: *count, fuel: 100, message_contains: fuel exhausted}
   - name: zero fuel selects a default that allows twenty thousand passes
-    covers: [cell.fuel.bounds]
+    covers: [cell.fuel.budget]
     cells: [{code: "let i = 0; while (i < 20000) { i = i + 1 } i", fuel: 0, value: 20000}]
   - name: no function reaches the world
     covers: [cell.no-ambient-authority]

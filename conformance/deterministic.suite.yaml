@@ -167,7 +167,7 @@ cases:
     expect: {calls: [{tool: put, args: {key: k, value: dark}}]}
 
   - name: a number output is a json argument
-    covers: [deterministic.json-arguments]
+    covers: [deterministic.json-takes-any-type]
     workflow: |
       workflow W {
         stage A { prompt: "a" output: { n: number } }

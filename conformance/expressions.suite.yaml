@@ -369,7 +369,7 @@ cases:
   # Strings
 
   - name: contains finds text at the start, inside and at the end, in its own case
-    covers: [expr.contains]
+    covers: [expr.contains-as-written]
     workflow: |
       workflow W {
         policy { deny browser.storage.read(key) if key.contains("pin") }
@@ -387,7 +387,7 @@ cases:
     expect: {calls: [{tool: peek, args: {key: PIN}}, {tool: peek, args: {key: pi}}]}
 
   - name: contains takes no pattern
-    covers: [expr.contains]
+    covers: [expr.contains-as-written]
     workflow: |
       workflow W {
         policy { deny browser.storage.read(key) if key.contains("a.*") }
@@ -402,7 +402,7 @@ cases:
     expect: {calls: [{tool: peek, args: {key: a.b}}]}
 
   - name: the empty string is in every string
-    covers: [expr.contains]
+    covers: [expr.contains-as-written]
     workflow: |
       workflow W {
         input { banned: string }

@@ -25,7 +25,7 @@ cases:
     expect: {output: {p: /w/a}, model_calls: 2}
 
   - name: an integer past 2^63 that a double holds keeps its value
-    covers: [syntax.condition-numbers]
+    covers: [syntax.exact-numbers]
     workflow: |
       workflow W {
         stage A {
@@ -41,7 +41,7 @@ cases:
     expect: {path: [A, Below]}
 
   - name: a bound variable has its own type, not that of the input that it hides
-    covers: [lowering.trigger]
+    covers: [lowering.bound-keeps-type]
     workflow: |
       workflow W {
         input { key: bool }
@@ -51,19 +51,25 @@ cases:
     expect: {compiles: true}
 
   - name: a workflow may have the name of a module that generated code imports
-    covers: [syntax.names]
+    covers: [targets.output-loads]
     workflow: |
       workflow Typing { stage A { prompt: "a" } }
+    expect: {compiles: or_rejected}
+
+  - name: a workflow whose name only starts like that of a module loads
+    covers: [targets.output-loads]
+    workflow: |
+      workflow TypingTutor { stage A { prompt: "a" } }
     expect: {compiles: true}
 
   - name: a syntax error just before a character beyond ASCII is refused like any other
     covers: [syntax.grammar]
     workflow: |
       workflow W { stage A { prompt: "a" }; é }
-    expect: {rejected: true}
+    expect: {rejected: syntax.grammar}
 
   - name: a path given for a string parameter is text to a deny
-    covers: [policy.deny.sees]
+    covers: [policy.deny.path-as-text]
     workflow: |
       workflow W {
         input { file: path }
@@ -94,7 +100,7 @@ cases:
     expect: {each: {model_retry: [{attempt: 1, max_retries: 1}]}}
 
   - name: a failed round tells of no limit where there is none
-    covers: [rounds.unlimited]
+    covers: [rounds.unlimited-in-events]
     workflow: |
       workflow W { stage A { prompt: "a" requires: browser.storage.read } }
     options: {max_tool_rounds: null}

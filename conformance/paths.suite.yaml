@@ -261,7 +261,7 @@ cases:
     expect: *denied
 
   - name: the only path input is the base of eq
-    covers: [path.base, path.eq]
+    covers: [path.base]
     workflow: |
       workflow W {
         input { root: path name: string }

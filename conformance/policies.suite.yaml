@@ -86,7 +86,7 @@ cases:
     expect: {calls: [{tool: fetch, args: {url: "mock:a", method: GET}}]}
 
   - name: a bound name hides the input of that name
-    covers: [policy.deny.sees]
+    covers: [policy.deny.bound-hides-input]
     workflow: |
       workflow W {
         input { method: string }

@@ -213,7 +213,7 @@ cases:
     expect: *retried
 
   - name: a final envelope that also names a tool calls nothing
-    covers: [protocol.envelope.final]
+    covers: [protocol.envelope.kind-decides]
     options: *envelope
     model: {A: [{text: '{"kind": "final", "tool": "peek", "args": {"key": "one"}, "output": {"r": "x"}}'}]}
     expect: {output: {r: x}, calls: []}

@@ -94,7 +94,7 @@ cases:
     expect: {output: {v: [[1], 2]}}
 
   - name: a closed fence shows that the last number is whole
-    covers: [repair.brackets]
+    covers: [repair.fence-and-more]
     needs: [repair]
     model:
       A: [{text: "```json\n{\"v\": [{\"a\": 12\n```"}]

@@ -143,7 +143,7 @@ cases:
     expect: {output: {v: "```sh ls```"}}
 
   - name: a fenced call with a trailing comma is run
-    covers: [repair.fences, repair.trailing-commas]
+    covers: [repair.fence-and-more]
     needs: [repair]
     workflow: *fetching
     options: *envelope

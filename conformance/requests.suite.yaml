@@ -251,7 +251,7 @@ cases:
           forbids: [{<<: *typed, s: 1}, {<<: *typed, n: "1"}, {<<: *typed, b: 1}, {<<: *typed, s: null}]
 
   - name: the schema asks for the required fields and allows no others
-    covers: [schema.tool-less]
+    covers: [schema.exact]
     workflow: |
       workflow W { stage A { prompt: "a" output: { n: number note: string? } } }
     model: {A: [*good]}
@@ -268,14 +268,14 @@ cases:
     expect: {requests: [{admits: [{v: []}, {v: [a, b]}], forbids: [{v: a}, {v: [a, 1]}]}]}
 
   - name: the schema asks for text where a path belongs
-    covers: [schema.tool-less]
+    covers: [schema.exact]
     workflow: |
       workflow W { stage A { prompt: "a" output: { file: path } } }
     model: {A: [{output: {file: a.txt}}]}
     expect: {requests: [{admits: [{file: a.txt}], forbids: [{file: [a, txt]}]}]}
 
   - name: the schema leaves a json field free
-    covers: [schema.tool-less]
+    covers: [schema.exact]
     workflow: |
       workflow W { stage A { prompt: "a" output: { v: json w: json? } } }
     model: {A: [{output: {v: 1}}]}
@@ -283,14 +283,14 @@ cases:
       requests: [{admits: [{v: {a: [1]}}, {v: [1], w: x}, {v: x, w: {}}, {v: null}], forbids: [{w: 1}]}]
 
   - name: the schema of a stage without outputs allows the empty object only
-    covers: [schema.tool-less]
+    covers: [schema.no-outputs]
     workflow: |
       workflow W { stage A { prompt: "a" } }
     model: {A: *done}
     expect: {requests: [{admits: [{}], forbids: [{a: 1}, null]}]}
 
   - name: a retry is constrained too
-    covers: [schema.tool-less]
+    covers: [schema.exact]
     model: {A: [*bad, *good]}
     expect: {requests: [{constrained: true}, {constrained: true}]}
 

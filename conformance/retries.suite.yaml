@@ -284,7 +284,7 @@ cases:
     expect: {error: *spent, absent: [stage_completed]}
 
   - name: a validator sees neither calls nor mistyped outputs
-    covers: [validator.scope]
+    covers: [validator.after-types]
     workflow: *with_tool
     tools: *shelf
     model: {A: [*call, *bad, *good]}

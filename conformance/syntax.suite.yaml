@@ -1,27 +1,30 @@
-# The grammar and the literals of .nemo source. A case is refused unless it says otherwise.
-expect: {rejected: true}
+# The grammar and the literals of .nemo source.
 
 cases:
   - name: a workflow must be closed
     covers: [syntax.grammar]
     workflow: |
       workflow W { stage A { prompt: "a" }
+    expect: {rejected: syntax.grammar}
 
   - name: an unknown stage key is refused
     covers: [syntax.grammar]
     workflow: |
       workflow W { stage A { prompt: "a" timeout: 5 } }
+    expect: {rejected: syntax.grammar}
 
   - name: a second workflow is not ignored
     covers: [syntax.grammar, syntax.one-workflow]
     workflow: |
       workflow One { stage A { prompt: "a" } }
       workflow Two { stage A { prompt: "a" } }
+    expect: {rejected: syntax.grammar}
 
   - name: a file of comments declares no workflow
     covers: [syntax.grammar, syntax.one-workflow]
     workflow: |
       // workflow W { stage A { prompt: "a" } }
+    expect: {rejected: syntax.grammar}
 
   - name: both blocks may be empty
     covers: [syntax.blocks]
@@ -37,6 +40,7 @@ cases:
     covers: [syntax.grammar, syntax.blocks]
     workflow: |
       workflow W { policy {} input { n: number } stage A { prompt: "a" } }
+    expect: {rejected: syntax.grammar}
 
   - name: a policy block after a stage is not ignored
     covers: [syntax.grammar, syntax.blocks]
@@ -45,6 +49,7 @@ cases:
         stage A { prompt: "a" requires: http.fetch }
         policy { before http.fetch(url) requires user.confirm }
       }
+    expect: {rejected: syntax.grammar}
 
   - name: a comment may split a declaration and end the file
     covers: [syntax.comments]
@@ -64,6 +69,7 @@ cases:
     covers: [syntax.grammar, syntax.comments]
     workflow: |
       workflow W { /* first */ stage A { prompt: "a" } }
+    expect: {rejected: syntax.grammar}
 
   - name: no space is needed around punctuation
     covers: [syntax.whitespace, syntax.annotation]
@@ -92,11 +98,13 @@ cases:
     covers: [syntax.grammar, syntax.names]
     workflow: |
       workflow W { stage _A { prompt: "a" } }
+    expect: {rejected: syntax.grammar}
 
   - name: a name is ASCII
     covers: [syntax.grammar, syntax.names]
     workflow: |
       workflow W { stage Café { prompt: "a" } }
+    expect: {rejected: syntax.grammar}
 
   - name: keywords serve as stage and field names
     covers: [syntax.no-reserved-words]
@@ -139,6 +147,7 @@ cases:
     covers: [syntax.grammar, syntax.annotation]
     workflow: |
       workflow W { stage @entry @exit A { prompt: "a" } }
+    expect: {rejected: syntax.grammar}
 
   - name: a transition may come before the output that it tests
     covers: [syntax.stage-items]
@@ -180,21 +189,25 @@ cases:
     covers: [syntax.grammar, syntax.separators]
     workflow: |
       workflow W { stage A { prompt: "a" output: { x: string, y: string } } }
+    expect: {rejected: syntax.grammar}
 
   - name: no comma ends an argument list
     covers: [syntax.grammar, syntax.separators]
     workflow: |
       workflow W { stage A { exec: user.elicit(question: "q",) } }
+    expect: {rejected: syntax.grammar}
 
   - name: the optional marker cannot precede the array marker
     covers: [syntax.grammar, syntax.type-markers]
     workflow: |
       workflow W { stage A { prompt: "a" output: { x: string?[] } } }
+    expect: {rejected: syntax.grammar}
 
   - name: there are no arrays of arrays
     covers: [syntax.grammar, syntax.type-markers]
     workflow: |
       workflow W { stage A { prompt: "a" output: { x: string[][] } } }
+    expect: {rejected: syntax.grammar}
 
   - name: a plain string ends on its line
     covers: [syntax.grammar, syntax.strings]
@@ -203,6 +216,7 @@ cases:
         stage A { prompt: "one
         two" }
       }
+    expect: {rejected: syntax.grammar}
 
   - name: a policy takes no triple-quoted string
     covers: [syntax.grammar, syntax.strings]
@@ -211,6 +225,7 @@ cases:
         policy { deny http.fetch(url) if url.eq("""mock:a""") }
         stage A { prompt: "a" }
       }
+    expect: {rejected: syntax.grammar}
 
   - name: a triple-quoted string holds quotes and ends at its first delimiter
     covers: [syntax.strings]
@@ -305,11 +320,13 @@ cases:
         stage A { prompt: "a" output: { n: number } transition if n > 1e3 => B }
         stage B { prompt: "b" }
       }
+    expect: {rejected: syntax.grammar}
 
   - name: a fraction needs a digit before its point
     covers: [syntax.grammar, syntax.condition-numbers]
     workflow: |
       workflow W { policy { deny http.fetch(url) if 1 > .5 } stage A { prompt: "a" } }
+    expect: {rejected: syntax.grammar}
 
   - name: JSON literals nest and take exponents
     covers: [syntax.json-literals]
@@ -344,11 +361,13 @@ cases:
         input { v: json }
         stage A { exec: browser.storage.write(key: "k", value: {"a": v}) }
       }
+    expect: {rejected: syntax.grammar}
 
   - name: a JSON string has no newline escape
     covers: [syntax.json-escapes]
     workflow: |
       workflow W { stage A { exec: browser.storage.write(key: "k", value: ["a\nb"]) } }
+    expect: {rejected: syntax.json-escapes}
 
   - name: a transition cannot test equality
     covers: [syntax.grammar, syntax.no-equality]
@@ -357,6 +376,7 @@ cases:
         stage A { prompt: "a" output: { n: number } transition if n == 1 => B }
         stage B { prompt: "b" }
       }
+    expect: {rejected: syntax.grammar}
 
   - name: a policy cannot test inequality
     covers: [syntax.grammar, syntax.no-equality]
@@ -365,6 +385,7 @@ cases:
         policy { deny http.fetch(url, method) if url != method }
         stage A { prompt: "a" }
       }
+    expect: {rejected: syntax.grammar}
 
   - name: comparisons do not chain
     covers: [syntax.grammar, syntax.one-comparison]
@@ -374,6 +395,7 @@ cases:
         policy { deny http.fetch(url) if 1 < n < 3 }
         stage A { prompt: "a" }
       }
+    expect: {rejected: syntax.grammar}
 
   - name: a receiver cannot be in parentheses
     covers: [syntax.grammar, syntax.bare-receiver]
@@ -382,6 +404,7 @@ cases:
         policy { deny http.fetch(url) if (url).eq("mock:a") }
         stage A { prompt: "a" }
       }
+    expect: {rejected: syntax.grammar}
 
   - name: a literal cannot stand before in
     covers: [syntax.grammar, syntax.bare-receiver]
@@ -390,6 +413,7 @@ cases:
         policy { deny http.fetch(method) if "GET" in [method] }
         stage A { prompt: "a" }
       }
+    expect: {rejected: syntax.grammar}
 
   - name: in needs an item
     covers: [syntax.grammar, syntax.in-not-empty]
@@ -398,6 +422,7 @@ cases:
         policy { deny http.fetch(method) if method in [] }
         stage A { prompt: "a" }
       }
+    expect: {rejected: syntax.grammar}
 
   - name: a trigger needs a parameter
     covers: [syntax.grammar, syntax.trigger-parameters]
@@ -406,6 +431,7 @@ cases:
         policy { before http.fetch() requires user.confirm }
         stage A { prompt: "a" }
       }
+    expect: {rejected: syntax.grammar}
 
   - name: the false branch cannot come first
     covers: [syntax.grammar, syntax.branch-order]
@@ -414,6 +440,7 @@ cases:
         stage A { prompt: "a" output: { ok: bool { false => A true => B } } }
         stage B { prompt: "b" }
       }
+    expect: {rejected: syntax.grammar}
 
   - name: a branch block needs both targets
     covers: [syntax.grammar, syntax.branch-order]
@@ -422,6 +449,7 @@ cases:
         stage A { prompt: "a" output: { ok: bool { true => B } } }
         stage B { prompt: "b" }
       }
+    expect: {rejected: syntax.grammar}
 
   - name: the largest safe integer is kept
     covers: [syntax.exact-numbers]
@@ -442,11 +470,13 @@ cases:
         stage A { prompt: "a" output: { n: number } transition if n > 9007199254740993 => B }
         stage B { prompt: "b" }
       }
+    expect: {rejected: syntax.exact-numbers}
 
   - name: a JSON number past the largest double is refused
     covers: [syntax.exact-numbers]
     workflow: |
       workflow W { stage A { exec: browser.storage.write(key: "k", value: 1e999) } }
+    expect: {rejected: syntax.exact-numbers}
 
   - name: a sum of a hundred terms is within the limits
     covers: [syntax.limits]

@@ -264,7 +264,7 @@ cases:
     expect: {error: NoTransitionMatchedError, path: [A]}
 
   - name: a missing number matches neither a comparison nor its opposite
-    covers: [transition.no-match]
+    covers: [transition.missing-number]
     workflow: |
       workflow W {
         stage A {
@@ -318,19 +318,19 @@ cases:
     expect: &skipped {path: [A, End]}
 
   - name: an explicit null skips it too
-    covers: [transition.optional-skip]
+    covers: [transition.what-is-a-value]
     workflow: *text_skip
     model: {A: [{output: {x: null}}], End: *done}
     expect: *skipped
 
   - name: an empty string is a value
-    covers: [transition.optional-skip]
+    covers: [transition.what-is-a-value]
     workflow: *text_skip
     model: {A: [{output: {x: ""}}], Use: *done, End: *done}
     expect: &used {path: [A, Use, End]}
 
   - name: zero is a value
-    covers: [transition.optional-skip]
+    covers: [transition.what-is-a-value]
     workflow: |
       workflow W {
         stage A { prompt: "a" output: { x: number? } }
@@ -341,7 +341,7 @@ cases:
     expect: *used
 
   - name: false is a value
-    covers: [transition.optional-skip]
+    covers: [transition.what-is-a-value]
     workflow: |
       workflow W {
         stage A { prompt: "a" output: { x: bool? } }
@@ -352,7 +352,7 @@ cases:
     expect: *used
 
   - name: an empty list in an optional json output is a value
-    covers: [transition.optional-skip]
+    covers: [transition.what-is-a-value]
     workflow: |
       workflow W {
         stage A { prompt: "a" output: { x: json? } }
@@ -554,7 +554,7 @@ cases:
     expect: {path: [A, A, End]}
 
   - name: eq on strings minds case
-    covers: [guard.eq]
+    covers: [guard.eq-as-written]
     workflow:
       ir:
         <<: *ir
@@ -585,7 +585,7 @@ cases:
     expect: {path: [A, A, End]}
 
   - name: a missing string does not equal an empty one
-    covers: [guard.eq]
+    covers: [guard.eq-as-written]
     workflow:
       ir:
         <<: *ir
@@ -599,7 +599,7 @@ cases:
     expect: {path: [A, End]}
 
   - name: eq does not read two strings as paths
-    covers: [guard.eq]
+    covers: [guard.eq-as-written]
     workflow:
       ir:
         <<: *ir
@@ -616,7 +616,7 @@ cases:
     expect: {path: [A, End]}
 
   - name: a comparison with a missing number equals false
-    covers: [guard.eq, expr.missing-number]
+    covers: [expr.missing-number]
     workflow:
       ir:
         <<: *ir
@@ -636,7 +636,7 @@ cases:
     expect: {path: [A, A, End]}
 
   - name: an optional path equals another spelling of it, and a missing one equals nothing
-    covers: [guard.eq, path.resolved]
+    covers: [path.resolved]
     workflow:
       ir:
         <<: *ir
@@ -650,7 +650,7 @@ cases:
     expect: {path: [A, A, End]}
 
   - name: a path literal on the right makes eq compare paths
-    covers: [guard.eq, path.resolved]
+    covers: [path.resolved]
     needs: [paths]
     workflow:
       ir:

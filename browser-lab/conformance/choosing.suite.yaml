@@ -53,7 +53,7 @@ cases:
         expect: {category: recommended}
 
   - name: a buffer may be as large as the device's limit and no larger
-    covers: [session.fit.classes]
+    covers: [session.device.probe]
     models: [{id: wide, vram_mb: 500, buffer_mb: 256}]
     session:
       - fit: {model: wide, device: {buffer_mb: 256}}

@@ -103,21 +103,21 @@ cases:
         expect: {ok: false, corrupt_cache: true}
 
   - name: a web page in place of the library is a corrupt cache
-    covers: [session.failure.corrupt-cache]
+    covers: [session.failure.every-corruption]
     session:
       - spoil: {model: a, file: library, by: html}
       - load: a
         expect: {ok: false, corrupt_cache: true}
 
   - name: a cut tokenizer is a corrupt cache
-    covers: [session.failure.corrupt-cache]
+    covers: [session.failure.every-corruption]
     session:
       - spoil: {model: a, file: tokenizer, by: cut}
       - load: a
         expect: {ok: false, corrupt_cache: true}
 
   - name: a cut shard is a corrupt cache
-    covers: [session.failure.corrupt-cache]
+    covers: [session.failure.every-corruption]
     session:
       - spoil: {model: a, file: weights, by: cut}
       - load: a

@@ -1,5 +1,5 @@
 // The published compiler for the Python backend. It says its version, and then answers each line,
-// a source as a JSON string, with the generated package or with how the job ends.
+// a source or a visual document as JSON, with the generated package or with how the job ends.
 
 import { installedCompiler, stdioTransport } from "./node-host.ts";
 

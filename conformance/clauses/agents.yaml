@@ -7,10 +7,16 @@ clauses:
     text: The driver supplies cells, which share their variables, until one signals a valid result.
     basis: spec
     source: oo-agents README, The Rust/WASM sandbox
+  agent.loop.endings:
+    text: Only `return_result` ends a call, with null too, and a cell's error costs no retry.
+    basis: agreed
   agent.contract.checked:
     text: The value of `return_result` must fit the method's schema.
     basis: spec
     source: oo-agents README, Typed contracts with auto-retry
+  agent.contract.keywords:
+    text: Choices, bounds, integers and further keys are judged as in JSON Schema.
+    basis: agreed
   agent.contract.feedback:
     text: A violation goes back to the driver with its path, its cause and the whole contract.
     basis: spec

@@ -26,8 +26,7 @@ clauses:
     source: web-runtime README, Dynamic JavaScript sandbox
   browser.sandbox.no-network:
     text: Sandboxed code sends no request, not even to the page's own server.
-    basis: spec
-    source: web-runtime README, Dynamic JavaScript sandbox
+    basis: safety
   browser.sandbox.time:
     text: Sandboxed code is stopped after 5 seconds.
     basis: spec

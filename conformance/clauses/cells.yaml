@@ -1,8 +1,11 @@
 clauses:
   cell.value.last-expression:
-    text: A cell's value is that of its last statement if it is an expression, and otherwise null.
+    text: A cell's value is that of its last expression.
     basis: spec
     source: oo-agents README, The Rust/WASM sandbox
+  cell.value.null:
+    text: A cell whose last statement is no expression gives null. A semicolon changes nothing.
+    basis: agreed
   cell.value.return:
     text: "`return` ends the cell with its value, from any depth."
     basis: spec
@@ -11,22 +14,31 @@ clauses:
     text: "`return_result` ends the cell at once as a signal that carries its value."
     basis: spec
     source: oo-agents README, The Rust/WASM sandbox
+  cell.value.bare-signal:
+    text: Without a value, `return_result` signals null.
+    basis: agreed
   cell.variables.persist:
     text: Variables last from one cell to the next.
     basis: spec
     source: oo-agents README, The Rust/WASM sandbox
   cell.control:
-    text: "`if`, `while` and `for` choose and repeat statements."
+    text: >-
+      `if` and `while` choose and repeat statements.
     basis: spec
     source: oo-agents README, The Rust/WASM sandbox
+  cell.for:
+    text: A `for` walks a copy of an array's items or of an object's keys, and nothing else.
+    basis: agreed
   cell.print:
     text: "`print` records its arguments' texts, and an outcome holds the prints of its own cell."
-    basis: spec
-    source: oo-agents README, The Rust/WASM sandbox
+    basis: agreed
   cell.fuel.bounds:
-    text: A cell that outruns its fuel ends in an error, and each cell has a budget of its own.
+    text: A cell that outruns its fuel ends in an error.
     basis: spec
     source: oo-agents README, The Rust/WASM sandbox
+  cell.fuel.budget:
+    text: Each cell has a budget of its own, and zero selects a default.
+    basis: agreed
   cell.no-ambient-authority:
     text: A cell has no files, network, clock or randomness.
     basis: spec

@@ -15,6 +15,9 @@ clauses:
     text: A json parameter takes any JSON value, a string included.
     basis: spec
     source: DSL and IR 3.3 and 8
+  deterministic.json-takes-any-type:
+    text: A json parameter also takes a value that is declared with another type.
+    basis: agreed
   deterministic.optional-parameters:
     text: An optional parameter reaches the tool if the stage passes it, and only then.
     basis: spec

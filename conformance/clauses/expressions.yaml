@@ -34,13 +34,15 @@ clauses:
     text: Arithmetic that has no result fails the run, and never counts as a false condition.
     basis: safety
   expr.contains:
-    text: On strings, x.contains(y) holds when y occurs in x as written.
+    text: On strings, x.contains(y) holds when y occurs in x.
     basis: spec
     source: &methods DSL and IR 7.2
+  expr.contains-as-written:
+    text: On strings, contains minds case and takes no pattern, and finds the empty string anywhere.
+    basis: agreed
   expr.eq:
     text: On strings, x.eq(y) holds when the two are the same text.
-    basis: spec
-    source: *methods
+    basis: agreed
   expr.starts-with:
     text: x.starts_with(y) holds when x begins with the text y.
     basis: spec

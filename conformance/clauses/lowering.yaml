@@ -116,6 +116,9 @@ clauses:
   lowering.bound-shadows-input:
     text: In a policy, a bound variable hides a workflow input of the same name.
     basis: agreed
+  lowering.bound-keeps-type:
+    text: A bound variable has its parameter's type, whatever the type of an input that it hides.
+    basis: safety
   lowering.policy-id:
     text: >-
       A policy's id is its source with spacing and numbers normalized, and each `and` or `or` list

@@ -1,16 +1,13 @@
 clauses:
   path.contains:
     text: A path contains itself and whatever lies below it, and nothing else.
-    basis: spec
-    source: &methods DSL and IR 7.2
+    basis: agreed
   path.eq:
     text: On paths, eq and `in` hold for the same path, given as a path or as a string.
-    basis: spec
-    source: *methods
+    basis: agreed
   path.values:
     text: A path is given and passed on as text.
-    basis: spec
-    source: DSL and IR 3.1
+    basis: agreed
   path.resolved:
     text: Paths are compared as POSIX text after `.`, `..` and repeated slashes are resolved.
     basis: safety

@@ -7,6 +7,12 @@ clauses:
     text: A deny condition sees the workflow's inputs and the arguments that its trigger binds.
     basis: spec
     source: DSL and IR 6.1 and 6.3
+  policy.deny.bound-hides-input:
+    text: A deny condition sees a bound argument in place of the input of that name.
+    basis: agreed
+  policy.deny.path-as-text:
+    text: A path that is given for a string parameter is text to a deny condition.
+    basis: safety
   policy.scope:
     text: A policy holds for every call of its capability, through any tool and in any stage, and for no other call.
     basis: spec

@@ -29,10 +29,12 @@ clauses:
     text: In the envelope protocol, a stage with tools ends with an object of kind final that holds its output.
     basis: spec
     source: *action
+  protocol.envelope.kind-decides:
+    text: The kind of an envelope decides what it does, whatever other keys it has.
+    basis: agreed
   protocol.envelope.malformed:
     text: In the envelope protocol, any other reply of a stage with tools is retried.
-    basis: spec
-    source: *action
+    basis: agreed
   protocol.envelope.tool-less:
     text: A stage without tools answers with its plain output in either protocol.
     basis: spec

@@ -27,6 +27,9 @@ clauses:
     text: An object inside a Markdown code fence is read.
     basis: spec
     source: *tolerant
+  repair.fence-and-more:
+    text: An object inside a code fence gets the other repairs too.
+    basis: safety
   repair.duplicate-keys:
     text: A key that is written twice with the same value is one field.
     basis: agreed

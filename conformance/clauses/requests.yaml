@@ -4,8 +4,7 @@ clauses:
     basis: agreed
   prompt.reads:
     text: A request holds the latest value of everything that its stage reads.
-    basis: spec
-    source: DSL and IR 4.3 and 11
+    basis: agreed
   prompt.only-reads:
     text: A request holds no input or output that its stage does not read.
     basis: agreed
@@ -26,12 +25,17 @@ clauses:
     basis: agreed
   prompt.envelope:
     text: In the envelope protocol, a stage with tools is told of them and of the two envelopes.
-    basis: spec
-    source: web-runtime README, Action protocol
+    basis: agreed
   schema.tool-less:
-    text: A stage without tools hands its adapter a schema that allows its outputs and nothing else.
+    text: A stage without tools hands its adapter a schema of its outputs.
     basis: spec
     source: &decoding web-runtime README, Grammar-constrained decoding
+  schema.exact:
+    text: A stage's schema allows its outputs and nothing else, and comes with each retry too.
+    basis: agreed
+  schema.no-outputs:
+    text: The schema of a stage without outputs allows only the empty object.
+    basis: safety
   schema.with-tools:
     text: The decoding of a stage with tools is not constrained.
     basis: spec

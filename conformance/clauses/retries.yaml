@@ -23,9 +23,14 @@ clauses:
     basis: agreed
   rounds.default:
     text: The default of max_tool_rounds is 32.
-    basis: agreed
+    basis: spec
+    source: web-runtime API types, RunOptions
   rounds.unlimited:
     text: A round limit of null is no limit.
+    basis: spec
+    source: web-runtime API types, RunOptions
+  rounds.unlimited-in-events:
+    text: With no round limit, a model_retry reports none.
     basis: safety
   rounds.apart-from-retries:
     text: A failed call costs a round and no retry, and a refused output costs a retry and no round.
@@ -35,6 +40,9 @@ clauses:
     basis: spec
     source: &validators web-runtime README, Semantic model-output validators
   validator.scope:
-    text: A validator judges each well-typed output of its own stage, and nothing else.
+    text: A validator judges the outputs of its own stage, and of no other.
     basis: spec
     source: *validators
+  validator.after-types:
+    text: A validator sees only outputs that have the declared types.
+    basis: agreed

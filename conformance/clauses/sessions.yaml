@@ -2,8 +2,7 @@
 clauses:
   session.load.progress:
     text: A load reports its progress, from 0 to 1.
-    basis: spec
-    source: web-runtime README, WebLLM adapter
+    basis: agreed
   session.load.once:
     text: A model that is loaded is not loaded again, and a cached one is not downloaded again.
     basis: agreed
@@ -19,9 +18,12 @@ clauses:
     basis: spec
     source: web-runtime README, WebLLM load-failure diagnostics + recovery
   session.failure.corrupt-cache:
-    text: A failed load is flagged as a corrupt cache when a bad file was cached, and only then.
+    text: A failed load says whether the cache is corrupt, and a missing file is no corruption.
     basis: spec
     source: web-runtime README, WebLLM load-failure diagnostics + recovery
+  session.failure.every-corruption:
+    text: A cached file that is cut short, or is no library, is flagged as a corrupt cache too.
+    basis: safety
   session.retry.plain:
     text: A plain retry keeps the cache and the worker, and success clears the failure.
     basis: spec
@@ -57,8 +59,7 @@ clauses:
     text: >-
       A model is classed as recommended, likely_ok, needs_download, oversized_vram, missing_feature,
       buffer_limit or unknown, by what its record asks of the device.
-    basis: spec
-    source: web-runtime README, Device capabilities + model fit
+    basis: agreed
   session.fit.never-blocks:
     text: A poor fit does not block a load.
     basis: spec

@@ -114,7 +114,9 @@ clauses:
     basis: spec
     source: DSL and IR Appendix A
   syntax.exact-numbers:
-    text: A number that would be clamped, flushed to zero or, if whole, rounded is refused.
+    text: >-
+      A number keeps its value. One that would be clamped, flushed to zero or, if whole, rounded is
+      refused.
     basis: safety
   syntax.limits:
     text: >-

@@ -15,7 +15,8 @@ clauses:
     basis: agreed
   run.step-limit-default:
     text: The default of max_steps is 64.
-    basis: agreed
+    basis: spec
+    source: web-runtime API types, RunOptions
   run.defaults-apply:
     text: A limit given when the agent is built holds for each run that does not give its own.
     basis: safety
@@ -31,6 +32,9 @@ clauses:
     text: A run fails when no transition of a non-exit stage holds.
     basis: spec
     source: *contract
+  transition.missing-number:
+    text: A comparison with a missing number does not hold, whichever way it points.
+    basis: agreed
   transition.branches:
     text: A bool output with branches leads to the stage written for its value.
     basis: spec
@@ -47,6 +51,11 @@ clauses:
     text: A stage that needs an optional output runs if that output has a value, and is skipped if not.
     basis: spec
     source: *inferred
+  transition.what-is-a-value:
+    text: >-
+      Null is no value, and an empty string, zero, false and an empty list in a json output are
+      values.
+    basis: agreed
   transition.empty-array-is-missing:
     text: An optional array that is empty has no value.
     basis: agreed
@@ -65,6 +74,11 @@ clauses:
     text: An eq guard holds when its two sides are equal.
     basis: spec
     source: *guards
+  guard.eq-as-written:
+    text: >-
+      An eq guard compares strings as they are written, and a missing value equals none that is
+      present.
+    basis: agreed
   read.required:
     text: A required read with no value fails the run with DataUnavailableError before its stage starts.
     basis: agreed

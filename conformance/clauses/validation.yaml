@@ -18,6 +18,9 @@ clauses:
     text: A stage without `exec:` needs a prompt.
     basis: spec
     source: DSL and IR 4.1
+  stages.empty-prompt:
+    text: An empty prompt counts as a prompt.
+    basis: agreed
   stages.one-else:
     text: A stage has at most one `transition else`.
     basis: spec
@@ -105,6 +108,9 @@ clauses:
     text: A transition's condition is a bool.
     basis: spec
     source: DSL and IR 10.1
+  guards.optional-bool:
+    text: An optional bool may be a transition's condition.
+    basis: agreed
   guards.no-methods:
     text: A transition's condition has no method call and no `in`.
     basis: spec
@@ -152,6 +158,9 @@ clauses:
       stage.
     basis: spec
     source: DSL and IR 5.4
+  flow.entry-is-unguarded:
+    text: The start of a run is a way into the entry that checks no optional output.
+    basis: safety
   policies.required-parameters-only:
     text: A trigger or a required call names only required parameters of its capability.
     basis: spec

@@ -36,9 +36,8 @@ clauses:
       `browser.js.run`.
     basis: agreed
   web.package-name:
-    text: The web target refuses a workflow whose name gives no valid package name.
-    basis: spec
-    source: web target guide, Compiler-side dependency and naming rules
+    text: The web target refuses a workflow whose name does not end with a letter or a digit.
+    basis: agreed
   web.field-names:
     text: >-
       The web target refuses an input or an exit output whose name is no TypeScript field name.
@@ -48,3 +47,6 @@ clauses:
     text: The web target's restrictions do not apply without that target.
     basis: spec
     source: web target guide, Web compatibility checks
+  targets.output-loads:
+    text: What a compiler generates for a workflow that it accepts can be loaded.
+    basis: safety

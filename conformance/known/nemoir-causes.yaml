@@ -23,6 +23,8 @@ causes:
   bound-variable-takes-input-type: A valid policy is refused when a bound variable shares its name with
     an input of another type. The type check takes the input's type, though the name lowers to the bound
     variable.
+  visual-unknown-fields-ignored: The wasm compiler ignores unknown fields of a visual document, though its
+    guide says that they are refused. A misspelt `condition`, or `optional` on an input, is dropped in silence.
   panic-before-non-ascii: The compiler panics on a syntax error that stands just before a character beyond
     ASCII. It seems to slice the source a fixed number of bytes past the error.
   integer-clamped: An integer literal above 2^63 is clamped to 9223372036854775807, with no diagnostic.

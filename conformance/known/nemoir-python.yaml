@@ -3,22 +3,19 @@ backend: nemoir-python
 extends: nemoir-causes.yaml
 seen: compiler 0.1.10, nemoir-runtime 0.11.1
 causes:
-  paths-have-no-base: Each `contains` resolves a relative path under its own receiver, so
-    `../repo/secrets/key` passes a deny on the secrets folder, and `README.md` is denied.
-    `_method_contains` should start at the base that the tools use, and deny a path that it cannot
-    place.
-  huge-integer-overflows: An integer of 400 digits in a `json` output or a `number` argument ends
-    the run with a raw `OverflowError`. `math.isfinite` and `float` raise on it, and nothing turns
-    that into feedback.
-  integer-meets-double: An integer past 2^53 loses digits, or raises `OverflowError`, where it meets
-    a fraction or a division. The evaluator uses Python's own operators, which convert it to a
-    double.
-  edit-changes-line-endings: '`edit_file` turns every CRLF of the file into LF. It reads with
-    `read_text`, which translates line endings, and writes bytes.'
-  command-outlives-run: A shell command runs on after its run is cancelled. `run_shell` kills it
-    only on a timeout.
-  list-argument-not-replayed: A run in which the model passed a list to a tool does not replay. The
-    taped tool gives the parameter the bare type `list`, for which the runtime has no schema.
+  paths-have-no-base: Each `contains` resolves a relative path under its own receiver, so `../repo/secrets/key`
+    passes a deny on the secrets folder, and `README.md` is denied. `_method_contains` should start at the
+    base that the tools use, and deny a path that it cannot place.
+  huge-integer-overflows: An integer of 400 digits in a `json` output or a `number` argument ends the run
+    with a raw `OverflowError`. `math.isfinite` and `float` raise on it, and nothing turns that into feedback.
+  integer-meets-double: An integer past 2^53 loses digits, or raises `OverflowError`, where it meets a fraction
+    or a division. The evaluator uses Python's own operators, which convert it to a double.
+  edit-changes-line-endings: '`edit_file` turns every CRLF of the file into LF. It reads with `read_text`,
+    which translates line endings, and writes bytes.'
+  command-outlives-run: A shell command runs on after its run is cancelled. `run_shell` kills it only on
+    a timeout.
+  list-argument-not-replayed: A run in which the model passed a list to a tool does not replay. The taped
+    tool gives the parameter the bare type `list`, for which the runtime has no schema.
   path-stays-path: A `path` given for a string parameter stays a `Path`, so a string method in a deny ends
     the run with `PolicyEvaluationError`. Exec arguments should take the types of the catalog before the
     policies run.
@@ -38,6 +35,8 @@ causes:
     avoids it.
   optional-before-required: The package does not import if an optional exit output precedes a required one.
     `types.py` keeps their order in a dataclass; `kw_only=True` allows it.
+  structured-literal-not-generated: The Python target refuses an exec argument that is an object literal,
+    which the frontend and the web target take. Its generator reports an unsupported literal value.
 failures:
   - suite: tracemark:conformance/archives.suite.yaml
     case: a call with a list among its arguments replays
@@ -221,6 +220,11 @@ failures:
     fails:
       - 'ending: expected a completed run, got OverflowError'
       - 'the script is not used up: 1 of the replies of A left'
+  - suite: tracemark:conformance/near-misses.suite.yaml
+    case: two JSON objects may share a key
+    cause: exec-literal-not-compiled
+    fails:
+      - 'compiles: expected an accepted workflow, got a refusal in the compile phase'
   - suite: tracemark:conformance/paths.suite.yaml
     case: a NUL, at which a tool may cut the path, is refused
     cause: paths-have-no-base
@@ -565,6 +569,26 @@ failures:
     fails:
       - 'calls[0]: expected no further call, got a call of peek'
       - 'error: expected DataUnavailableError, got a completed run'
+  - suite: tracemark:conformance/visual.suite.yaml
+    case: a misspelt condition does not leave a before policy unconditional
+    cause: visual-unknown-fields-ignored
+    fails:
+      - 'rejected: expected a refusal, got an accepted workflow'
+  - suite: tracemark:conformance/visual.suite.yaml
+    case: a state has no place on the canvas
+    cause: visual-unknown-fields-ignored
+    fails:
+      - 'rejected: expected a refusal, got an accepted workflow'
+  - suite: tracemark:conformance/visual.suite.yaml
+    case: an input cannot say that it is optional
+    cause: visual-unknown-fields-ignored
+    fails:
+      - 'rejected: expected a refusal, got an accepted workflow'
+  - suite: tracemark:conformance/visual.suite.yaml
+    case: an object literal reaches the tool, whatever its fields
+    cause: structured-literal-not-generated
+    fails:
+      - 'ending: expected a completed run, got a refusal in the compile phase'
 features:
   - adapters
   - archives
@@ -577,6 +601,7 @@ features:
   - model-config
   - native
   - paths
+  - python-target
   - reuse
   - run-state
   - shell-tool
@@ -586,4 +611,5 @@ features:
   - tool-schemas
   - typed-tools
   - ungated-js
+  - visual
   - workflows

@@ -3,12 +3,12 @@ backend: nemoir-web
 extends: nemoir-causes.yaml
 seen: compiler 0.1.10, web-runtime 0.6.1
 causes:
-  prompt-denies-tools: In the native protocol the prompt says "No callable tools are available"
-    beside the tools that it offers. `buildInitialMessages` asks whether there is an envelope, and
-    not whether there are tools.
-  integers-rounded: Integers past 2^53 are rounded, so a policy takes two neighbouring ids for one,
-    and a tool gets the wrong one. Every number is a double; the runtime should refuse those that a
-    double cannot hold.
+  prompt-denies-tools: In the native protocol the prompt says "No callable tools are available" beside the
+    tools that it offers. `buildInitialMessages` asks whether there is an envelope, and not whether there
+    are tools.
+  integers-rounded: Integers past 2^53 are rounded, so a policy takes two neighbouring ids for one, and
+    a tool gets the wrong one. Every number is a double; the runtime should refuse those that a double cannot
+    hold.
   cancelled-stage-goes-on: 'A cancelled stage goes on: it starts tools, asks the model again and, as an
     exit stage, completes the run. `WorkflowRuntime.run` reads the signal only between stages; read it before
     each call and after the stage.'
@@ -312,6 +312,11 @@ failures:
     cause: integers-rounded
     fails:
       - 'path[1]: expected "Holds", got "Fails"'
+  - suite: tracemark:conformance/near-misses.suite.yaml
+    case: two JSON objects may share a key
+    cause: exec-literal-not-compiled
+    fails:
+      - 'compiles: expected an accepted workflow, got a refusal in the compile phase'
   - suite: tracemark:conformance/policies.suite.yaml
     case: a dismissed dialog, which gives null, does not approve
     cause: anything-but-false-approves
@@ -1169,6 +1174,21 @@ failures:
     fails:
       - 'calls[0]: expected no further call, got a call of peek'
       - 'error: expected DataUnavailableError, got a completed run'
+  - suite: tracemark:conformance/visual.suite.yaml
+    case: a misspelt condition does not leave a before policy unconditional
+    cause: visual-unknown-fields-ignored
+    fails:
+      - 'rejected: expected a refusal, got an accepted workflow'
+  - suite: tracemark:conformance/visual.suite.yaml
+    case: a state has no place on the canvas
+    cause: visual-unknown-fields-ignored
+    fails:
+      - 'rejected: expected a refusal, got an accepted workflow'
+  - suite: tracemark:conformance/visual.suite.yaml
+    case: an input cannot say that it is optional
+    cause: visual-unknown-fields-ignored
+    fails:
+      - 'rejected: expected a refusal, got an accepted workflow'
 features:
   - adapters
   - approval-shows-code
@@ -1198,6 +1218,7 @@ features:
   - tool-schemas
   - ui-host
   - validators
+  - visual
   - web-target
   - workflows
 declined:

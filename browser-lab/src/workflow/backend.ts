@@ -28,6 +28,7 @@ export interface Host {
 const FEATURES = [
   "workflows",
   "raw-ir",
+  "visual",
   "web-target",
   "native",
   "envelope",

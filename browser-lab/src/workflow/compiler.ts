@@ -3,6 +3,9 @@
 import type * as Wasm from "@nemoir/compiler-wasm";
 import { type Done, failure } from "../protocol.ts";
 
+/** `.nemo` source, or a visual document. */
+export type Authored = string | Wasm.VisualWorkflowDocument;
+
 export interface Generated {
   ir: unknown;
   files: Record<string, string>;
@@ -22,11 +25,14 @@ export class Compiler {
     return (await this.load()).metadata().compilerVersion;
   }
 
-  async generate(source: string, target: "web" | "python"): Promise<Generated | Done> {
+  async generate(workflow: Authored, target: "web" | "python"): Promise<Generated | Done> {
     const compiler = await this.load();
     let response: Wasm.GenerateResponse;
     try {
-      response = compiler.generate({ source, target, includeIr: true });
+      response =
+        typeof workflow === "string"
+          ? compiler.generate({ source: workflow, target, includeIr: true })
+          : compiler.generateVisual({ document: workflow, target, includeIr: true });
     } catch (error) {
       // A trap leaves the instance's stack and heap as they were, which would harm later cases.
       this.instance = undefined;

@@ -3,7 +3,7 @@
 import * as runtime from "@nemoir/web-runtime";
 import { type Done, failure } from "../protocol.ts";
 import type { WorkflowJob } from "../protocol-types.ts";
-import type { Compiler, Generated } from "./compiler.ts";
+import type { Authored, Compiler, Generated } from "./compiler.ts";
 import type { Ir } from "./job.ts";
 
 /** Turns TypeScript into CommonJS, as esbuild's `transform` does with `TRANSFORM_OPTIONS`. */
@@ -34,23 +34,25 @@ const WORKFLOWS_KEPT = 256;
 const RUNTIME = "@nemoir/web-runtime";
 
 export class Loader {
-  private readonly bySource = new Map<string, Loaded | Done>();
+  private readonly kept = new Map<string, Loaded | Done>();
 
   constructor(
     private readonly compiler: Compiler,
     private readonly transform: Transform,
   ) {}
 
-  async load({ source, ir }: WorkflowJob): Promise<Loaded | Done> {
-    if (source === undefined) return loadIr(ir);
-    const loaded = this.bySource.get(source) ?? (await this.loadSource(source));
-    if (this.bySource.size >= WORKFLOWS_KEPT) this.bySource.clear();
-    this.bySource.set(source, loaded);
+  async load({ source, visual, ir }: WorkflowJob): Promise<Loaded | Done> {
+    const workflow = source ?? (visual as Authored | undefined);
+    if (workflow === undefined) return loadIr(ir);
+    const key = JSON.stringify(workflow);
+    const loaded = this.kept.get(key) ?? (await this.compile(workflow));
+    if (this.kept.size >= WORKFLOWS_KEPT) this.kept.clear();
+    this.kept.set(key, loaded);
     return loaded;
   }
 
-  private async loadSource(source: string): Promise<Loaded | Done> {
-    const generated = await this.compiler.generate(source, "web");
+  private async compile(workflow: Authored): Promise<Loaded | Done> {
+    const generated = await this.compiler.generate(workflow, "web");
     if ("status" in generated) return generated;
     try {
       return { ir: generated.ir as Ir, Generated: await this.importAgent(generated) };

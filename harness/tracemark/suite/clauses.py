@@ -1,15 +1,18 @@
 """The clause list: each rule that the conformance suites test."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
 from tracemark._support.assets import asset
 from tracemark._support.documents import load_document
 from tracemark.errors import did_you_mean
+from tracemark.protocol.exchange import ActionProtocol
+from tracemark.protocol.features import IR_ONLY
+from tracemark.protocol.jobs import BackendInfo, Mode
 from tracemark.suite.case import Case
 from tracemark.suite.model import SuiteModel
 
@@ -46,14 +49,41 @@ def packaged_clauses() -> dict[str, Clause]:
 
 
 def lint(cases: Iterable[Case], clauses: Mapping[str, Clause]) -> Iterator[str]:
-    """Each case without a clause, and each clause without a case."""
-    covered: set[str] = set()
+    """Each case without a clause, and each clause without a case or held by refusing everything."""
+    covered: dict[str, list[Case]] = {}
     for case in cases:
-        covered.update(case.covers)
         if not case.covers:
             yield str(case.origin.error(f"{case.name!r} covers no clause"))
         for name in case.covers:
+            covered.setdefault(name, []).append(case)
             if name not in clauses:
                 hint = did_you_mean(name, clauses)
                 yield str(case.origin.error(f"unknown clause {name}", "covers", hint=hint))
     yield from (f"the clause {name} has no case" for name in clauses if name not in covered)
+    for name, covering in covered.items():
+        refusals = (case for case in covering if case.expectations.allows_refusal)
+        if case_alone := next((c for c in refusals if _lacks_near_miss(c, covering)), None):
+            cause = f"a backend that refuses everything would hold {name}"
+            hint = "add a case that must compile, in the same form and with no further features"
+            yield str(case_alone.origin.error(cause, "covers", hint=hint))
+
+
+def _lacks_near_miss(refusal: Case, cases: Sequence[Case]) -> bool:
+    """Whether some backend runs `refusal`, and none of `cases` that a refusal would fail."""
+    others = [case for case in cases if not case.expectations.allows_refusal]
+    return any(
+        _runs(refusal, backend) and not any(_runs(case, backend) for case in others)
+        for backend in least_backends(refusal)
+    )
+
+
+def _runs(case: Case, backend: BackendInfo) -> bool:
+    return not isinstance(case.prepare(backend), str)
+
+
+def least_backends(case: Case) -> Iterator[BackendInfo]:
+    """Backends that declare no more than `case` needs. Any other that runs it runs more cases."""
+    for protocol in get_args(ActionProtocol):
+        features = frozenset(case.features(protocol))
+        for declared in (features, features | {IR_ONLY}):
+            yield BackendInfo("least", "", declared, protocol, (Mode(events=False),))

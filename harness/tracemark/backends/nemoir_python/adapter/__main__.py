@@ -9,7 +9,8 @@ from .link import Link
 # These take a folder or a server for each run, and so cannot share an agent.
 _OF_ONE_RUN = ["model-config", "archives", "file-tools", "shell-tool", "console-tools"]
 FEATURES = [
-    *("workflows", "paths", "ungated-js", "native", "streaming", "cancellation", "adapters"),
+    *("workflows", "visual", "python-target", "paths", "ungated-js"),
+    *("native", "streaming", "cancellation", "adapters"),
     *("tool-choice-errors", "typed-tools", "reuse", *_OF_ONE_RUN),
     *("event-ids", "call-ids", "tool-schemas", "tool-context", "run-state", "interruptions"),
 ]

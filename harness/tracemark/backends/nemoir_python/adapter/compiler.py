@@ -18,10 +18,10 @@ class Compiler:
         """Its first line. Ask once, before anything is generated."""
         return str(self._receive())
 
-    def generate(self, source: str) -> Fields:
-        """`ir` and `files`, or else the fields of `done`."""
+    def generate(self, workflow: str) -> Fields:
+        """For a source or a visual document as JSON: `ir` and `files`, or else the fields of `done`."""
         assert self._process.stdin
-        self._process.stdin.write(json.dumps(source).encode() + b"\n")
+        self._process.stdin.write(workflow.encode() + b"\n")
         self._process.stdin.flush()
         return dict(self._receive())
 

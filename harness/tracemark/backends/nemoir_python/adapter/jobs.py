@@ -2,6 +2,7 @@
 
 import asyncio
 import importlib
+import json
 from contextlib import aclosing, nullcontext
 from functools import lru_cache
 from types import ModuleType
@@ -39,7 +40,7 @@ class JobRunner:
         allowed.folder, allowed.port = job.get("folder"), urlsplit(order.get("provider_url")).port
         if order["kind"] == "archive":
             return await _examine(job)
-        loaded = self._load(job["source"])
+        loaded = self._load(json.dumps(job["source"] if "source" in job else job["visual"]))
         if not isinstance(loaded, _Loaded):
             return loaded
         if not job["execute"]:
@@ -50,8 +51,8 @@ class JobRunner:
         with installed(loaded.package) if "archive" in job else nullcontext():
             return await self._execute(order, loaded, Run(harness)) | {"ir": loaded.ir}
 
-    def _generate_and_import(self, source: str) -> _Loaded | Fields:
-        generated = self._compiler.generate(source)
+    def _generate_and_import(self, workflow: str) -> _Loaded | Fields:
+        generated = self._compiler.generate(workflow)
         if "status" in generated:
             return generated
         try:
