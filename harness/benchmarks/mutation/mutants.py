@@ -4,15 +4,16 @@ mutmut's own driver passes over constants and decorated classes, which hold much
 so its operators are applied here to all code that runs.
 """
 
+import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
-from difflib import ndiff
+from itertools import zip_longest
 from pathlib import Path
 
 import libcst as cst
 import libcst.matchers as m
+from libcst.metadata import PositionProvider
 from mutmut.mutation.mutators import mutation_operators
-from wording import wording_test
 
 _DECLARATION = (
     m.Annotation()
@@ -25,46 +26,68 @@ _DECLARATION = (
 
 @dataclass(frozen=True)
 class Mutant:
+    """A module with one change."""
+
     file: str
     source: str
     # Holds no line number, so that it outlasts edits elsewhere in the file.
-    label: str
-    only_wording: bool
+    label: str = ""
+    # Those of the statement that holds the change.
+    lines: range = range(0)
+    changes_a_string: bool = False
 
 
 def mutants_of(path: Path) -> Iterator[Mutant]:
+    """Each distinct mutant of the module at `path` that is valid Python."""
     source = path.read_text()
-    module = cst.parse_module(source)
-    only_wording = wording_test(path.name, source)
-    seen = {source}
-    for node in _running_code(module):
-        for node_type, _, operator in mutation_operators:
-            for changed in operator(node) if isinstance(node, node_type) else ():
-                mutated = cst.ensure_type(module.deep_replace(node, changed), cst.Module).code
-                if mutated not in seen and _is_python(mutated):
-                    seen.add(mutated)
-                    label = f"{path.name}: {_change(source, mutated)}"
-                    yield Mutant(path.name, mutated, label, only_wording(mutated))
+    wrapper = cst.MetadataWrapper(cst.parse_module(source))
+    module, places = wrapper.module, wrapper.resolve(PositionProvider)
+    seen = set()
+    for top in module.body:
+        # Rewriting one definition is far quicker than rewriting the module.
+        original = module.code_for_node(top)
+        for node, statement in _running_code(top, top):
+            lines = range(places[statement].start.line, places[statement].end.line + 1)
+            is_string = isinstance(node, cst.SimpleString)
+            for changed in _changes(node):
+                code = module.code_for_node(
+                    cst.ensure_type(top.deep_replace(node, changed), cst.CSTNode)
+                )
+                if code != original and code not in seen and _is_python(code):
+                    seen.add(code)
+                    label = f"{path.name}: {_change(original, code)}"
+                    yield Mutant(
+                        path.name, source.replace(original, code, 1), label, lines, is_string
+                    )
 
 
-def _running_code(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
+def _changes(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
+    for node_type, _, operator in mutation_operators:
+        if isinstance(node, node_type):
+            yield from operator(node)
+
+
+def _running_code(
+    node: cst.CSTNode, statement: cst.CSTNode
+) -> Iterator[tuple[cst.CSTNode, cst.CSTNode]]:
+    """Each node, with its nearest statement."""
     if not m.matches(node, _DECLARATION):
-        yield node
+        statement = node if isinstance(node, cst.BaseStatement) else statement
+        yield node, statement
         for child in node.children:
-            yield from _running_code(child)
+            yield from _running_code(child, statement)
 
 
 def _is_python(source: str) -> bool:
     try:
-        compile(source, "mutant", "exec")
+        ast.parse(source)
     except SyntaxError:
         return False
     return True
 
 
 def _change(source: str, mutated: str) -> str:
-    """The first line that the mutant adds, or else the first that it drops."""
-    lines = list(ndiff(source.splitlines(), mutated.splitlines()))
-    added = [line[2:].strip() for line in lines if line.startswith("+ ")]
-    dropped = [line[2:].strip() for line in lines if line.startswith("- ")]
-    return added[0] if added and added[0] else f"(dropped) {dropped[0]}"
+    """The first line that the mutant changes, or else the first that it drops."""
+    before, after = source.splitlines(), mutated.splitlines()
+    old, new = next((a, b) for a, b in zip_longest(before, after, fillvalue="") if a != b)
+    return new.strip() if new.strip() and len(after) >= len(before) else f"(dropped) {old.strip()}"

@@ -5,52 +5,63 @@ Prints Markdown tables and each survivor that has no reason, and exits 1 if the 
 
 import argparse
 import sys
-import tempfile
 from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
 from mutants import Mutant, mutants_of
-from trial import SURVIVED, Trials
+from trial import FOLDER, SURVIVED, Trials
 
 from tracemark import load_suite
 from tracemark._support.assets import asset
 from tracemark._support.documents import load_document
+from tracemark.kinds.loop.case import LoopCase
 from tracemark.kinds.workflow.case import WorkflowCase
 
 TARGET = 0.95
-# The application's side of the reference, which no suite passes through.
-OUT_OF_REACH = {"live.py", "adapters.py"}
 SURVIVORS = Path(__file__).with_name("survivors.yaml")
 
 
 def main() -> int:
+    """Try the mutants, print the tables, and return the exit code."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", help="modules such as paths.py; by default all")
-    wanted = parser.parse_args().files
+    parser.add_argument("--only", type=Path, help="try only the mutants that this file lists")
+    parser.add_argument("--strings", action="store_true", help="list the exempt survivors too")
+    arguments = parser.parse_args()
+    names = {path.name for path in FOLDER.glob("*.py")} - {"__init__.py"}
+    for unknown in set(arguments.files) - names:
+        parser.error(f"{unknown} is not one of {', '.join(sorted(names))}")
+    only = set(arguments.only.read_text().splitlines()) if arguments.only else None
     suites = sorted(asset("conformance").glob("*.suite.yaml"))
-    cases = [c for suite in suites for c in load_suite(suite) if isinstance(c, WorkflowCase)]
+    cases = [c for s in suites for c in load_suite(s) if isinstance(c, WorkflowCase | LoopCase)]
+    trials = Trials(cases)
     fates: dict[Mutant, str] = {}
-    with tempfile.TemporaryDirectory() as scratch:
-        trials = Trials(cases, Path(scratch))
-        names = {path.name for path in trials.copy.glob("*.py")} - OUT_OF_REACH
-        for unknown in set(wanted) - names:
-            parser.error(f"{unknown} is not one of {', '.join(sorted(names))}")
-        for name in wanted or sorted(names):
-            print(name, file=sys.stderr)
-            path = trials.copy / name
-            # If the cases failed anyway, every mutant would look killed.
-            if (fate := trials.fate(Mutant(name, path.read_text(), "", False))) != SURVIVED:
-                sys.exit(f"with no mutation the reference {fate}")
-            fates |= {mutant: trials.fate(mutant) for mutant in mutants_of(path)}
-    counted = {mutant: fate for mutant, fate in fates.items() if not mutant.only_wording}
+    for name in arguments.files or sorted(names):
+        print(name, file=sys.stderr)
+        path = FOLDER / name
+        tried = (m for m in mutants_of(path) if only is None or m.label in only)
+        fates |= {mutant: trials.fate(mutant) for mutant in tried}
+        # If a mutant had left damage behind, the later ones would look killed.
+        source = path.read_text()
+        if (
+            fate := trials.fate(Mutant(name, source, lines=range(source.count("\n") + 1)))
+        ) != SURVIVED:
+            sys.exit(f"with no mutation the reference {fate}")
+    counted = {mutant: fate for mutant, fate in fates.items() if not mutant.changes_a_string}
     print(f"{len(cases)} cases\n\n| Module | Mutants | Killed | Share |\n| --- | --- | --- | --- |")
     for name in sorted({mutant.file for mutant in counted}):
         print_row(name, [fate for mutant, fate in counted.items() if mutant.file == name])
     share = print_row("All", counted.values())
-    print_row("All, with the wording left in", fates.values())
+    print_row("All, with string literals left in", fates.values())
     print_counts("Fate", Counter(counted.values()))
     print_survivors([mutant.label for mutant, fate in counted.items() if fate == SURVIVED])
+    if arguments.strings:
+        print(
+            *(m.label for m, fate in fates.items() if m.changes_a_string and fate == SURVIVED),
+            sep="\n",
+        )
     return int(share < TARGET)
 
 
@@ -63,9 +74,11 @@ def print_row(name: str, fates: Collection[str]) -> float:
 
 
 def print_survivors(labels: list[str]) -> None:
+    """Print how many survivors are of each kind, and each one that has no reason."""
+    reasons: Any = load_document(SURVIVORS).value
     kinds = {
         label: kind
-        for kind, groups in load_document(SURVIVORS).value.items()
+        for kind, groups in reasons.items()
         for group in groups
         for label in group["mutants"]
     }
@@ -74,6 +87,7 @@ def print_survivors(labels: list[str]) -> None:
 
 
 def print_counts(title: str, counts: Counter[str]) -> None:
+    """Print a table of two columns."""
     print(f"\n| {title} | Mutants |\n| --- | --- |")
     for name, count in counts.most_common():
         print(f"| {name} | {count} |")
