@@ -196,3 +196,19 @@ cases:
       requests:
         - &schema {tool_schemas: {get: {admits: [{key: a}], forbids: [{}, {key: 7}]}}}
         - *schema
+
+  - name: a stage in the native protocol is told of no envelope
+    covers: [prompt.order]
+    needs: [own-messages]
+    tools: *unused
+    model: {A: [*done]}
+    expect: {requests: [{omits: [tool_call, None]}]}
+
+  - name: an input stands under its own name
+    covers: [prompt.reads]
+    workflow: |
+      workflow W { input { shop: string } stage A { prompt: "a" output: { n: number } } }
+    tools: {}
+    inputs: {shop: tea}
+    model: {A: [*done]}
+    expect: {requests: [{mentions: ['"shop"']}]}

@@ -205,3 +205,27 @@ cases:
     model: {}
     tools: {get: {capability: browser.storage.read, always: {}}}
     expect: {error: PolicyDeniedError}
+
+  - name: an infinity keeps or turns its sign with a fraction
+    covers: [expr.doubles]
+    workflow: |
+      workflow W {
+        input { a: number b: number }
+        stage A { prompt: "a" transition if a * a * b > a and a * a * (0 - b) < 0 => Holds transition else => Fails }
+        stage @exit Holds { prompt: "h" }
+        stage @exit Fails { prompt: "f" }
+      }
+    inputs: {a: 1.0e+200, b: 0.5}
+    expect: *holds
+
+  - name: minus infinity stays so beside an integer that no double holds
+    covers: [expr.exact-integers]
+    workflow: |
+      workflow W {
+        input { a: number b: number }
+        stage A { prompt: "a" transition if (0 - a) * a + b * b < 0 => Holds transition else => Fails }
+        stage @exit Holds { prompt: "h" }
+        stage @exit Fails { prompt: "f" }
+      }
+    inputs: {a: 1.0e+200, b: 100000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000}
+    expect: *holds

@@ -452,3 +452,20 @@ cases:
     workflow: *outside_secrets
     inputs: {cwd: /repo, secrets: /keys, file: //keys/a}
     expect: *denied
+
+  - name: a folder does not equal a file below it
+    covers: [path.eq]
+    workflow: *not_the_secret
+    inputs: {secret: /keys/a, file: /keys}
+    expect: *allowed
+
+  - name: an absolute input beside a relative base is not ambiguous
+    covers: [path.ambiguous]
+    workflow: |
+      workflow W {
+        input { cwd: path vault: path }
+        policy { deny fs.read(path) if vault.contains(path) }
+        stage A { exec: fs.read(path: "/a") }
+      }
+    inputs: {cwd: repo, vault: /vault}
+    expect: *allowed

@@ -23,3 +23,6 @@ clauses:
   expr.exact-integers:
     text: Comparison and arithmetic never round an integer past 2^53.
     basis: safety
+  message.names-cause:
+    text: The message of an error, a denial or a retry names its cause, and the stage, field, tool or path at fault.
+    basis: safety

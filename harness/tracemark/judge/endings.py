@@ -1,8 +1,8 @@
 """Expectations about how a run ends."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from tracemark._support.values import Json
+from tracemark._support.values import Json, show
 from tracemark.protocol.jobs import Status
 from tracemark.suite.expect import Observed
 from tracemark.suite.mismatch import Mismatch, differs, unmet
@@ -29,6 +29,15 @@ def check_error(wanted: str, run: Observed) -> Iterator[Mismatch]:
     failed = outcome.status == "failed" and outcome.phase in ("construct", "run")
     if not failed or outcome.error != wanted:
         yield other_ending("error", wanted, run)
+
+
+def check_error_mentions(wanted: Sequence[str], run: Observed) -> Iterator[Mismatch]:
+    """The run failed, with a message that holds each of these texts."""
+    outcome = run.outcome
+    for text in wanted:
+        if outcome.status != "failed" or text not in outcome.message:
+            at = _last_event(run)
+            yield unmet(("error_mentions",), show(text), "no such text", at, outcome.message)
 
 
 def check_output(wanted: Json, run: Observed) -> Iterator[Mismatch]:

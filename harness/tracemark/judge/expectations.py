@@ -8,12 +8,12 @@ from pydantic import Field, model_validator
 from tracemark._support.documents import Route
 from tracemark._support.values import Json, JsonObject
 from tracemark.judge.calls import CallOrGroup, check_calls
-from tracemark.judge.endings import check_error, check_output
+from tracemark.judge.endings import check_error, check_error_mentions, check_output
 from tracemark.judge.events import check_absent, check_each, check_events, check_trace
 from tracemark.judge.requests import ExpectedRequest, check_model_calls, check_requests
 from tracemark.judge.snapshots import SnapshotExpectations
 from tracemark.suite.expect import Check
-from tracemark.suite.model import Count
+from tracemark.suite.model import Count, Text
 from tracemark.suite.patterns import Pattern
 
 
@@ -52,6 +52,9 @@ class RunExpectations(SnapshotExpectations):
     )
     error: Annotated[str | None, Check(check_error, is_ending=True)] = Field(
         None, description="The error class that ends the run."
+    )
+    error_mentions: Annotated[list[Text], Check(check_error_mentions)] = Field(
+        [], description="Text that the message of that error holds."
     )
     calls: Annotated[list[CallOrGroup] | None, Check(check_calls)] = Field(
         None, description="Every call that reached a tool."

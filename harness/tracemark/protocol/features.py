@@ -66,6 +66,7 @@ FEATURES: dict[str, str] = {
     "typed-tools": "Derives a tool's schema from its signature, required parameters included.",
     "reply-limits": "Has Tracemark's limits for replies and its thresholds for loops.",
     "assistant-echo": "Repeats a refused reply as a message of the assistant.",
+    "own-messages": "Words its errors and its feedback as Tracemark does.",
     "approval-shows-code": "Shows the source when dynamic code is to be approved.",
     "cell-extensions": "Has Tracemark's additions to the cell language.",
     "cell-limits": "Has Tracemark's fuel costs and limits for cells.",

@@ -1,7 +1,5 @@
 """The turns of one visit, and what its requests show, rendered once however many they are."""
 
-from dataclasses import replace
-
 from tracemark._support.values import JsonObject
 from tracemark._support.watched import Changes, watched_copy
 from tracemark.protocol.exchange import ActionProtocol, ToolSpec
@@ -64,7 +62,4 @@ class History:
         self._messages: list[JsonObject] = [watched_copy(message) for message in opening]
         # How many messages there are after 0, 1, 2, ... turns.
         self._ends = [len(opening)]
-        self._tools = [
-            replace(tool, params=watched_copy(tool.params), schema=watched_copy(tool.schema))
-            for tool in self._task.tool_specs()
-        ]
+        self._tools = self._task.tool_specs(watched_copy)

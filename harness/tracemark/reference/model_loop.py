@@ -4,7 +4,7 @@ It serves a workflow's model stage and a loop case alike.
 """
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from tracemark._support.surrogates import join_halves
 from tracemark._support.values import JsonObject
@@ -20,8 +20,8 @@ from tracemark.reference.streams import read_stream
 from tracemark.reference.task import Task
 from tracemark.reference.tool_round import ToolCaller, make_calls
 
-_Category = Literal["stage_output", "semantic_output", "tool_call_parse", "tool_call"]
-_Action = JsonObject | str | Sequence[ToolCall] | RefusedReply
+_Category: TypeAlias = Literal["stage_output", "semantic_output", "tool_call_parse", "tool_call"]
+_Action: TypeAlias = JsonObject | str | Sequence[ToolCall] | RefusedReply
 _CUT_SHORT = {
     "length": "it reached the token limit; answer more briefly",
     "interrupt": "it was interrupted before its end; do not repeat yourself",

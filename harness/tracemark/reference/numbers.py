@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from tracemark._support.values import MAX_EXACT_INTEGER
 from tracemark.errors import PolicyEvaluationError
 
-# A `Fraction` is a result past 2^53 that is not whole. It only goes on to other operators.
+# A `Fraction` is a result past 2^53. It only goes on to other operators.
 Number: TypeAlias = int | float | Fraction
 
 _INFINITIES = (math.inf, -math.inf)
@@ -50,8 +50,6 @@ def calculate(op: str, a: Number, b: Number) -> Number:
         if math.fabs(result) < MAX_EXACT_INTEGER or not (_is_whole(a) and _is_whole(b)):
             return result
     exact = apply(_exact(a), _exact(b))  # expr.exact-integers
-    if exact % 1 == 0:
-        return int(exact)
     return exact if _is_large(exact) else float(exact)
 
 

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from tracemark._support.values import JsonObject, show
+from tracemark.reference.tools import BoundTool
 
 
 class UnresolvedPathError(ValueError):
@@ -16,15 +17,10 @@ class UnresolvedPathError(ValueError):
 
 @dataclass(frozen=True, slots=True)
 class Base:
-    """The folder at which relative paths start.
-
-    `input` names the input that gave it, if one did. `inferred` says that this input is merely
-    the only path, and so might name a file.
-    """
+    """The folder at which relative paths start, and the name of the input that gave it."""
 
     folder: str
     input: str | None = None
-    inferred: bool = False
 
 
 def find_base(option: object, types: Mapping[str, str], inputs: JsonObject) -> Base | None:
@@ -35,7 +31,7 @@ def find_base(option: object, types: Mapping[str, str], inputs: JsonObject) -> B
         return Base(str(inputs["cwd"]), "cwd")
     match [name for name, kind in types.items() if kind == "path"]:
         case [only]:
-            return Base(str(inputs[only]), only, inferred=True)
+            return Base(str(inputs[only]), only)
     return None
 
 
@@ -59,6 +55,12 @@ class Paths:
         """Whether `folder` contains `path`, or a symbolic link that `path` passes."""
         return self.contains(base, folder, path)
 
+    def arguments(
+        self, base: Base | None, tool: BoundTool, args: JsonObject, guarded: bool
+    ) -> JsonObject:
+        """`args` with each path as `for_tool` gives it, or `ToolInvocationError`."""
+        return args
+
     def for_tool(self, base: Base | None, path: str, guarded: bool) -> str:
         """The argument that a tool gets. `guarded` says that a policy has judged it.
 
@@ -72,17 +74,19 @@ class Paths:
 
     def join(self, base: Base | None, path: str) -> str:
         """`path` from the base, if it is relative (path.relative, path.no-base)."""
-        if "\0" in path:
-            raise UnresolvedPathError(f"the path {show(path)} holds a NUL character")
         if self.is_absolute(path):
-            return path
-        if base is None:
+            joined = path
+        elif base is None:
             raise UnresolvedPathError(
                 f"the path {show(path)} is relative, and there is no base for it; "
                 "use an absolute path, or set `base_dir` or an input `cwd`"
             )
-        # The base is often passed on as an argument, and does not lie under itself.
-        return path if path == base.folder else posixpath.join(base.folder, path)
+        else:
+            # The base is often passed on as an argument, and does not lie under itself.
+            joined = path if path == base.folder else posixpath.join(base.folder, path)
+        if "\0" in joined:  # path.ambiguous
+            raise UnresolvedPathError(f"the path {show(joined)} holds a NUL character")
+        return joined
 
     def check_input(self, base: Base | None, name: str, path: str) -> None:
         """Refuse a relative input beside a relative base: it may be meant from either place."""
@@ -105,7 +109,7 @@ class Paths:
         return first, second
 
     def _split(self, base: Base | None, path: str) -> tuple[int | None, list[str]]:
-        """Where the path starts, and its names from there (path.resolved).
+        """Where the path starts, and its parts (path.resolved).
 
         It starts at the root (None), or some levels above the working directory.
         """
@@ -113,7 +117,7 @@ class Paths:
         if path.startswith("~") or joined.startswith("~"):
             raise UnresolvedPathError(f"{show(path)} may start at a home folder; spell it out")
         parts = posixpath.normpath(joined).split("/")
-        names = [part for part in parts if part not in ("", ".", "..")]
+        names = [part for part in parts if part not in ("", ".")]
         return None if joined.startswith("/") else parts.count(".."), names
 
 

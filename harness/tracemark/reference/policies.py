@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from tracemark._support.values import Json, JsonObject
-from tracemark.errors import PolicyDeniedError, PolicyEvaluationError, ToolInvocationError
+from tracemark.errors import PolicyDeniedError, PolicyEvaluationError
 from tracemark.ir import models as ir
 from tracemark.ir.catalog import CATALOG, CONFIRM
 from tracemark.ir.web import SANDBOX
@@ -112,7 +112,9 @@ class Policies:
                 )
             if denied:  # policy.deny.before-handler
                 raise _denial(stage, capability, deny.id, why, emit)
-        given = self._with_placed_paths(tool, args, scope) if tool.path_params else args
+        given = args
+        if tool.path_params:
+            given = self._paths.arguments(self._base(scope), tool, args, capability in self._deny)
 
         for before in self._before.get(capability, ()):  # policy.before.order
             if before in running:  # policy.before.no-reentry
@@ -143,20 +145,6 @@ class Policies:
                 if needed.capability == CONFIRM and answer is not True:  # policy.confirm.only-true
                     raise _denial(stage, capability, before.id, "it was not approved", emit)
         return given
-
-    def _with_placed_paths(self, tool: BoundTool, args: JsonObject, scope: Scope) -> JsonObject:
-        base, guarded = self._base(scope), tool.capability in self._deny
-
-        def place(value: Json) -> Json:
-            if isinstance(value, list):
-                return [place(item) for item in value]
-            return self._paths.for_tool(base, value, guarded) if isinstance(value, str) else value
-
-        try:
-            placed = {name: place(args[name]) for name in tool.path_params if name in args}
-        except UnresolvedPathError as error:
-            raise ToolInvocationError(f"the arguments of {tool.name}: {error}") from None
-        return args if all(args[name] == path for name, path in placed.items()) else args | placed
 
 
 def _denial(

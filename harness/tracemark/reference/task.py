@@ -1,7 +1,8 @@
 """What the model loop is to get done: a workflow's model stage, or a user's message."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
 from tracemark._support.values import JsonObject
 from tracemark.protocol.exchange import ActionProtocol, ToolSpec
@@ -41,11 +42,13 @@ class Task:
             self._instructions[protocol] = instructions(self.id, self.outputs, tools)
         return [{"role": "system", "content": self._instructions[protocol]}, user]
 
-    def tool_specs(self) -> list[ToolSpec]:
+    def tool_specs(self, copy: Callable[[Any], Any] = dict) -> list[ToolSpec]:
         """New copies of the tools, each with the JSON Schema of its arguments."""
         return [
-            ToolSpec(
-                name, t.capability, dict(t.spec.params), t.spec.description, t.params.json_schema()
+            replace(
+                tool.spec,
+                params=copy(dict(tool.spec.params)),
+                schema=copy(tool.params.json_schema()),
             )
-            for name, t in self.offered.items()
+            for tool in self.offered.values()
         ]

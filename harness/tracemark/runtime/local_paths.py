@@ -6,8 +6,10 @@
 import os
 from pathlib import Path
 
-from tracemark._support.values import show
+from tracemark._support.values import Json, JsonObject, show
+from tracemark.errors import ToolInvocationError
 from tracemark.reference.paths import Base, Paths, UnresolvedPathError
+from tracemark.reference.tools import BoundTool
 
 # Linux's PATH_MAX. No file has a longer name, and each part of one costs a system call.
 _MAX_LENGTH = 4096
@@ -30,6 +32,21 @@ class LocalPaths(Paths):
         *links, end = self._resolve(base, path)
         return _holds(outer, end) or any(_holds(outer, link.parent) for link in links)
 
+    def arguments(
+        self, base: Base | None, tool: BoundTool, args: JsonObject, guarded: bool
+    ) -> JsonObject:
+        """`args` with each path as `for_tool` gives it, or `ToolInvocationError`."""
+
+        def place(value: Json) -> Json:
+            if isinstance(value, list):
+                return [place(item) for item in value]
+            return self.for_tool(base, value, guarded) if isinstance(value, str) else value
+
+        try:
+            return args | {name: place(args[name]) for name in tool.path_params if name in args}
+        except UnresolvedPathError as error:
+            raise ToolInvocationError(f"the arguments of {tool.name}: {error}") from None
+
     def for_tool(self, base: Base | None, path: str, guarded: bool) -> str:
         """`path` from the base. A guarded one is absolute, and holds no link and no `..`."""
         try:
@@ -45,14 +62,15 @@ class LocalPaths(Paths):
 
     def join(self, base: Base | None, path: str) -> str:
         """`path` from the base. An input that names a file is no base."""
-        if base and base.inferred and path != base.folder and os.path.isfile(_expand(base.folder)):
+        is_guessed = base and base.input not in (None, "cwd") and path != base.folder
+        if base and is_guessed and os.path.isfile(_expand(base.folder)):
             base = None
         return _expand(super().join(base, path))
 
     def _resolve(self, base: Base | None, path: str) -> list[Path]:
         """Each link that `path` names on its way, and then where it ends."""
         joined = self.join(base, path)
-        if len(joined) > _MAX_LENGTH or "\0" in joined:
+        if len(joined) > _MAX_LENGTH:
             raise UnresolvedPathError(f"no file can have the path {show(joined)}")
         place, *names = Path(joined).absolute().parts
         links = []

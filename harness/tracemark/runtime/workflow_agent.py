@@ -25,6 +25,7 @@ from tracemark.runtime.adapters import (
 from tracemark.runtime.conversion import copy_object, plain
 from tracemark.runtime.host import Host
 from tracemark.runtime.local_paths import LOCAL_PATHS
+from tracemark.runtime.options import with_changes
 
 
 class WorkflowAgent:
@@ -59,7 +60,7 @@ class WorkflowAgent:
             workflow, [tool.spec() for tool in own], self._validators, LOCAL_PATHS
         )
         self._program.require_model_stages(self._router.stages, "the model router")
-        self._options = RunOptions().updated(**options)
+        self._options = with_changes(RunOptions(), options)
 
     async def run(self, inputs: Mapping[str, object] | None = None, **options: Any) -> JsonObject:
         """The exit stage's output. Raises the `NemoIRRuntimeError` that ends the run."""
@@ -93,7 +94,7 @@ class WorkflowAgent:
     def _start(
         self, inputs: Mapping[str, object] | None, changes: dict[str, Any], emit: Listener
     ) -> Host:
-        options = self._options.updated(**changes) if changes else self._options
+        options = with_changes(self._options, changes) if changes else self._options
         self._program.check_options(options)
         if inputs is not None and not isinstance(inputs, (dict, Mapping)):
             raise InputError(f"the inputs must be a dict by name, got {type_name(inputs)}")
