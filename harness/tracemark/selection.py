@@ -12,7 +12,7 @@ from tracemark.gate import Gate
 from tracemark.kinds.foreign import left_out_note, load_found_suite
 from tracemark.kinds.loading import load_suite
 from tracemark.suite.case import Case
-from tracemark.suite.discovery import find_suites, packaged_name, suites_below
+from tracemark.suite.discovery import find_suites, locate, packaged_name, suites_below
 
 _MAX_NAMED = 3
 
@@ -31,6 +31,7 @@ def choose_cases(gate: Gate, paths: Sequence[Path], keyword: str) -> Selection:
     backend that is there to be judged, and stand in where there are none. Raises `InputError` if a
     suite is ill-formed or no case is left.
     """
+    paths = [locate(str(path), Path()) for path in paths]
     named = {path.resolve() for path in paths}
     found = find_suites(paths) if paths else suites_below(Path())
     own: dict[Path, list[Case]] = {}

@@ -14,7 +14,7 @@ def run_suites(
         typer.Argument(
             help="Suite files or folders. By default, the suites below the working folder; the "
             "packaged ones too if there are none, or on a backend other than the reference and "
-            "your app."
+            "your app. `tracemark:conformance` names the packaged suites."
         ),
     ] = None,
     backend: Annotated[
@@ -87,7 +87,8 @@ def run_suites(
             snapshots="all" if snapshot_update else "none",
         )
     )
-    records, notes, interrupted, reached = [], [], False, SuiteCoverage()
+    notes: list[str] = []
+    records, interrupted, reached = [], False, SuiteCoverage()
     try:
         chosen, notes = choose_cases(gate, paths or [], keyword)
         for name, cases in chosen.items():

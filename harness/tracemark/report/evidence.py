@@ -55,7 +55,7 @@ def _standalone(case: Case) -> JsonObject:
             form, content, *_ = read_workflow(case.origin.file.parent / name)
             raw["workflow"] = content if form == "source" else {form: content}
     match raw.get("expect"):
-        case {"absent": list(absent)} as expect if case.origin.inherits_absent:
+        case {"absent": list(absent), **expect} if case.origin.inherits_absent:
             # A file's pattern need only be possible in one of its cases.
             impossible = {index for index, _ in case.impossible_absences()}
             possible = [pattern for index, pattern in enumerate(absent) if index not in impossible]

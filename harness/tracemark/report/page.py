@@ -98,9 +98,12 @@ def _case(runs: Mapping[str, CaseRecord], backends: Iterable[str]) -> JsonObject
     traces: list[JsonObject] = []
     shown: list[Json] = []
     for run in map(runs.get, backends):
-        if run and (trace := _trace(run)) not in traces:
+        if run is None:
+            shown.append(None)
+            continue
+        if (trace := _trace(run)) not in traces:
             traces.append(trace)
-        shown.append(run and _run(run) | {"trace": traces.index(trace)})
+        shown.append(_run(run) | {"trace": traces.index(trace)})
     return {
         "id": first.id,
         "name": first.name,

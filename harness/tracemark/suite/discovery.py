@@ -8,6 +8,7 @@ from tracemark._support.assets import asset
 from tracemark.errors import InputError
 
 SUFFIXES = (".suite.yaml", ".suite.yml")
+PACKAGED = "tracemark:"
 _NEVER_SEARCHED = {"node_modules", "site-packages", "__pycache__"}
 
 
@@ -43,6 +44,12 @@ def suites_below(folder: Path, suffixes: tuple[str, ...] = SUFFIXES) -> list[Pat
         names[:] = [name for name in names if name[0] != "."]
         files += [Path(parent, name) for name in names if name.endswith(suffixes)]
     return sorted(files)
+
+
+def locate(name: str, folder: Path) -> Path:
+    """The path `name` from `folder` or, after `tracemark:`, among the files that we ship."""
+    root = asset("conformance").parent if name.startswith(PACKAGED) else folder
+    return root / name.removeprefix(PACKAGED)
 
 
 def packaged_name(file: Path) -> str | None:

@@ -13,13 +13,12 @@ from tracemark._support.assets import asset
 from tracemark._support.documents import Document, load_document
 from tracemark.errors import InputError, did_you_mean
 from tracemark.kinds.loading import load_suite
-from tracemark.suite.discovery import packaged_name
+from tracemark.suite.discovery import PACKAGED, locate, packaged_name
 from tracemark.suite.model import SuiteModel, Text
 
 NO_REASON = "Not looked into yet."
 SHIPPED = "shipped"
 MAX_CHAIN = 20
-_PACKAGED = "tracemark:"
 _MAX_FILE_STEM = 200
 
 
@@ -29,30 +28,40 @@ class _Listed(SuiteModel):
 
 
 class _Failure(_Listed):
-    cause: str = Field("", description="A name under `causes`, here or in an extended file.")
-    reason: str = Field(NO_REASON, description="The cause, written out for this entry alone.")
-    seen: str = Field("", description="The backend's version when this failure was recorded.")
+    cause: str = Field(
+        default="", description="A name under `causes`, here or in an extended file."
+    )
+    reason: str = Field(
+        default=NO_REASON, description="The cause, written out for this entry alone."
+    )
+    seen: str = Field(
+        default="", description="The backend's version when this failure was recorded."
+    )
     fails: list[str] = Field(min_length=1)
 
 
 class _Without(SuiteModel):
-    failures: list[_Listed] = Field([])
-    features: list[str] = Field([])
-    declined: list[_Listed] = Field([])
+    failures: list[_Listed] = Field(default=[])
+    features: list[str] = Field(default=[])
+    declined: list[_Listed] = Field(default=[])
 
 
 class _KnownFile(SuiteModel):
     # Version 2 only adds keys to version 1.
     version: Literal[1, 2] = 2
     backend: str = ""
-    extends: str = Field("", description="A file to build on: a path as for suites, or `shipped`.")
-    seen: str = Field("", description="For the entries that give none.")
-    causes: dict[str, Text] = Field({})
-    failures: list[_Failure] = Field([])
+    extends: str = Field(
+        default="", description="A file to build on: a path as for suites, or `shipped`."
+    )
+    seen: str = Field(default="", description="For the entries that give none.")
+    causes: dict[str, Text] = Field(default={})
+    failures: list[_Failure] = Field(default=[])
     # A backend must not shed failures by leaving cases out, so what it leaves out is known too.
-    features: list[str] = Field([], description="What the backend must go on declaring.")
-    declined: list[_Listed] = Field([], description="The only cases that it may decline.")
-    without: _Without = Field(_Without(), description="What does not hold of the extended file.")
+    features: list[str] = Field(default=[], description="What the backend must go on declaring.")
+    declined: list[_Listed] = Field(default=[], description="The only cases that it may decline.")
+    without: _Without = Field(
+        default=_Without(), description="What does not hold of the extended file."
+    )
 
 
 class CaseKey(NamedTuple):
@@ -174,12 +183,11 @@ class KnownFailures:
     def name(self, suite: Path) -> str:
         """How this file names `suite`."""
         if name := packaged_name(suite):
-            return _PACKAGED + name
+            return PACKAGED + name
         return Path(os.path.relpath(suite, self._folder)).as_posix()
 
     def _locate(self, name: str) -> Path:
-        root = asset("conformance").parent if name.startswith(_PACKAGED) else self._folder
-        return (root / name.removeprefix(_PACKAGED)).resolve()
+        return locate(name, self._folder).resolve()
 
 
 def missing_cases(keys: Iterable[CaseKey], seen: Collection[CaseKey]) -> list[CaseKey]:
