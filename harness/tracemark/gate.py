@@ -145,7 +145,7 @@ class Gate:
         for backend in sorted(self._known, key=lambda b: self._known[b].depth) if complete else ():
             problems += self._settle_known(backend, [r for r in records if r.backend == backend])
         covered = {name for record in records for name in record.covers}
-        clauses = packaged_clauses() if covered and self.options.report else {}
+        clauses = packaged_clauses() if covered else {}
         results = Results(
             tracemark=__version__,
             complete=complete,

@@ -53,14 +53,15 @@ function follow(event) {
   again.querySelector("button")?.focus({ preventScroll: true });
 }
 
-/** @param {import("./data.js").Backend} backend */
-function backendCard({ name, version, tally, features, leftOut }) {
+/** @param {import("./data.js").Backend} backend @param {number} column */
+function backendCard({ name, version, tally, features, leftOut }, column) {
   const link = el("a", name);
   link.setAttribute("href", `#${new URLSearchParams({ backend: name })}`);
   const reasons = leftOut.map(([reason, count]) => el("p", `${count} left out: ${reason}`));
   const about = [el("p", version), el("p", `Declares ${features.join(", ")}`), ...reasons];
-  const details = el("details", el("summary", "Version and features"), about);
-  return el("div", el("h3", link), el("p", tally), details);
+  const details = el("details", el("summary", "Details"), about);
+  const isRed = data.new.some((group) => group.column === column);
+  return el(isRed ? "div.fail" : "div", el("h3", link), el("p", tally), details);
 }
 
 /** @param {string} file */

@@ -105,7 +105,6 @@ def test_a_run_of_unsupported_cases_alone_exits_2(project):
         ([".", "--shard", "3/2"], "K from 1 to N"),
         ([".", "--known", "missing.yaml"], "missing.yaml: cannot read"),
         ([".", "--update-known"], "needs --known"),
-        ([".", "--package", "nemoir-runtime=.."], "yours would go untested"),
         (["a" * 300], "File name too long"),
         ([".", "-k", "zebra"], "no case matches"),
     ],

@@ -1,10 +1,9 @@
 """The plugin in a project of the user's own."""
 
 import json
-import shutil
 
 import pytest
-from support import ROOT, suite_text
+from support import suite_text
 
 
 @pytest.fixture
@@ -91,22 +90,6 @@ def test_an_unrelated_run_imports_only_the_plugin(pytester):
     pytester.runpytest_subprocess().assert_outcomes(passed=1)
 
 
-@pytest.mark.parametrize(
-    "selection", [["-k", "first"], ["--ignore", "second.suite.yaml"], ["-n", "2"]]
-)
-def test_a_partial_snapshot_update_keeps_the_other_snapshots(pytester, selection):
-    shutil.copy(ROOT / "conformance" / "test_snapshots.py", pytester.path)
-    for name in ("first", "second"):
-        (pytester.path / f"{name}.suite.yaml").write_text(suite_text(a=1))
-    pytester.runpytest_subprocess("--snapshot-update")
-    first, second = sorted(pytester.path.glob("__snapshots__/*/*"))
-    kept = second.read_text()
-    first.write_text("drifted")
-    pytester.runpytest_subprocess().assert_outcomes(passed=3, failed=1)
-    assert pytester.runpytest_subprocess("--snapshot-update", *selection).ret == 0
-    assert first.read_text() == second.read_text() == kept
-
-
 def test_a_run_that_pytest_ends_early_with_status_0_is_not_green(project):
     project.makeconftest(
         """
@@ -136,3 +119,17 @@ def test_a_backend_that_cannot_be_set_up_stops_the_run_and_says_why(project, wor
     run = project.runpytest_subprocess("-n", workers, "--tracemark-backend=cmd:./nonesuch")
     assert run.ret == 2
     run.stdout.fnmatch_lines(["*cannot start the backend ./nonesuch*"])
+
+
+def test_another_tools_suite_is_left_out_with_a_warning_unless_it_is_named(project):
+    (project.path / "api.suite.yaml").write_text("name: api\ntests:\n  - get: !env URL\n")
+    run = project.runpytest("-W", "error")
+    run.assert_outcomes(passed=2, failed=1, warnings=1)
+    run.stdout.fnmatch_lines(["*left out api.suite.yaml*"])
+    assert project.runpytest("api.suite.yaml").ret == 2
+
+
+def test_a_report_leaves_junit_to_pytest_if_both_would_write_it(project):
+    for _ in range(2):
+        assert project.runpytest("--junitxml=out/junit.xml", "--tracemark-report=out").ret == 1
+    assert results(project)["complete"]

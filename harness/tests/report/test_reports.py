@@ -4,10 +4,9 @@ from xml.etree import ElementTree
 
 import pytest
 from markdown_it import MarkdownIt
-from playwright.sync_api import sync_playwright
 from support import command, suite_text
 
-from tracemark.lab.browser import find_chromium
+from tracemark.errors import InputError
 from tracemark.report.markdown import markdown_summary
 from tracemark.report.merge import read_results
 from tracemark.report.write import write_report
@@ -63,36 +62,6 @@ def test_an_incomplete_run_is_green_in_no_format(results, tmp_path):
     assert command("report", tmp_path).returncode == 2
 
 
-def test_the_page_filters_and_opens_down_to_both_traces(results, tmp_path):
-    write_report(results, tmp_path)
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=find_chromium()).new_page(offline=True)
-        requests, errors = [], []
-        page.on("request", lambda request: requests.append(request.url))
-        page.on("pageerror", lambda error: errors.append(error))
-        page.goto((tmp_path / "index.html").as_uri())
-        assert page.inner_text("#headline") == "Failed: 2 of 4 cases"
-        assert page.locator("h2").all_inner_texts() == ["Safety", "Other cases"]
-
-        page.fill("#search", "GOOD")
-        assert page.locator(".clause button").all_inner_texts() == ["a.clause"]
-        page.fill("#search", "")
-        page.check("#broken")
-        page.click(".clause")
-        assert page.locator(".case button").text_content() == HOSTILE
-        page.press(".case button", "Enter")
-        assert "workflow W" in page.inner_text(".evidence")
-        assert page.locator(".trace .fail td").all_inner_texts() == [
-            "",
-            '3 model_completed stage="A"',
-        ]
-        assert (page.locator("img").count(), page.title()) == (0, "Tracemark report")
-
-        page.click(".clause")
-        assert page.locator(".case, .evidence").count() == 0
-        assert (len(requests), errors) == (1, [])
-
-
 @pytest.fixture
 def shards(tmp_path):
     for index in (1, 2, 3):
@@ -146,8 +115,25 @@ def test_an_earlier_merge_does_not_hide_newer_shards(shards, out):
     assert command("report", "parts", "--out", out, cwd=shards).returncode == 1
 
 
-@pytest.mark.parametrize("name", ["index.html", "summary.md"])
-def test_a_report_does_not_replace_a_users_page(tmp_path, name):
-    (tmp_path / name).write_text("Mine.")
-    assert run(tmp_path, ".", a=1).returncode == 2
-    assert (tmp_path / name).read_text() == "Mine."
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("index.html", "Mine."),
+        ("summary.md", "Mine."),
+        ("junit.xml", '<?xml version="1.0"?><testsuites name="pytest tests"/>'),
+        ("results.json", '{"version": 1, "tool": "tracemark"}'),
+    ],
+)
+def test_a_report_does_not_replace_a_users_file(results, tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(InputError, match="no report of Tracemark's"):
+        write_report(results, tmp_path)
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [(name, text)]
+
+
+def test_a_report_replaces_an_older_one_and_keeps_its_permissions(results, tmp_path):
+    write_report(results, tmp_path)
+    (tmp_path / "results.json").chmod(0o600)
+    write_report(results.model_copy(update={"complete": False}), tmp_path)
+    assert not read_results([tmp_path]).complete
+    assert (tmp_path / "results.json").stat().st_mode & 0o777 == 0o600

@@ -14,15 +14,15 @@ from tracemark.suite.case import Case
 # The text is searched and not parsed, since either kind of file may be no YAML that we read.
 _KEY = re.compile(r"""(?<![\w-])([A-Za-z_][\w-]{0,40}+)["']?[ \t]*:""")
 _WORKFLOW = re.compile(r"\bworkflow\s+\w+\s*\{|\.nemo\b|(?i:tracemark)")
-_OUTLINE = {"version", "cases", "name", "definitions"}
 # Other tools use each of these too, so it takes several groups to make a file ours.
 _GROUPS = (
     ("cases",),
     tuple(KIND_BY_KEY),
     ("expect",),
     ("model", "covers", "needs"),
-    ("calls", "events", "absent", "trace", "model_calls", "rejected", "compiles", "snapshot"),
+    ("output", "path", "error", "calls", "events", "absent", "trace", "rejected", "compiles"),
 )
+_OUR_WORDS = {"version", "name", "definitions", "snapshot"}.union(*_GROUPS)
 _ENOUGH_GROUPS = 3
 _MAX_KEYS = 2000
 _MISSPELT = 0.8
@@ -52,7 +52,7 @@ def _may_be_ours(file: Path) -> bool:
     data = read_bytes(file)
     text = data.decode(json.detect_encoding(data), errors="replace")
     keys = list(dict.fromkeys(key.lower() for key in _KEY.findall(text)))[:_MAX_KEYS]
-    if _WORKFLOW.search(text) or _OUTLINE.issuperset(keys):
+    if _WORKFLOW.search(text) or _OUR_WORDS.issuperset(keys):
         return True
 
     def has(*words: str) -> bool:

@@ -38,7 +38,7 @@ def _cause(case: CaseRecord) -> tuple[str, str]:
     if not case.fails:
         cause = _NO_MISMATCH.get((case.verdict, case.declined), "it has become unsupported")
         return cause, cause
-    cause = f"breaks {case.covers[0]}" if case.covers else case.how
+    cause = f"the clause `{case.covers[0]}` does not hold" if case.covers else case.how
     return cause, cause
 
 
