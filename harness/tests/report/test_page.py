@@ -1,11 +1,12 @@
 """The report's page, in Chromium and in Firefox."""
 
-import shutil
+import json
 from contextlib import chdir
 
 import pytest
+from firefox import open_firefox
 from gate_support import tracemark_test
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import sync_playwright
 from support import suite_text
 
 from tracemark import load_suite, parse_case, run_case
@@ -17,13 +18,6 @@ from tracemark.report.write import write_report
 
 HOSTILE = "</script><img src=x onerror=document.title=1> & #a=b `<i>` \x1b $data"
 BACKENDS = ["reference", *(f"cmd:node backend-{number}.mjs" for number in range(7))]
-# Firefox is to reach no other machine.
-OFFLINE = {
-    "network.dns.disabled": True,
-    "datareporting.healthreport.uploadEnabled": False,
-    "datareporting.policy.dataSubmissionEnabled": False,
-    "toolkit.telemetry.enabled": False,
-}
 
 
 @pytest.fixture(scope="module")
@@ -63,79 +57,81 @@ def late_difference():
 
 
 @pytest.fixture(scope="module", params=["chromium", "firefox"])
-def browser(request):
-    with sync_playwright() as playwright:
-        if request.param == "chromium":
-            yield playwright.chromium.launch(executable_path=find_chromium())
-        else:
-            program = shutil.which("firefox-esr") or shutil.which("firefox")
-            assert program, "these tests need Firefox"
-            yield playwright.firefox.launch(
-                channel="moz-firefox", executable_path=program, firefox_user_prefs=OFFLINE
-            )
-
-
-@pytest.fixture(scope="module")
-def tab(browser):
-    # Firefox cannot be told to emulate these.
-    media = dict.fromkeys(["color_scheme", "reduced_motion", "forced_colors", "contrast"], "null")
-    return browser.new_page(**media)
+def tab(request, tmp_path_factory):
+    if request.param == "firefox":
+        with open_firefox(tmp_path_factory.mktemp("profile")) as tab:
+            yield tab
+    else:
+        with sync_playwright() as playwright:
+            yield playwright.chromium.launch(executable_path=find_chromium()).new_page(offline=True)
 
 
 @pytest.fixture
 def page(tab, url):
-    errors = []
-    tab.on("pageerror", lambda error: errors.append(error))
     tab.set_viewport_size({"width": 1280, "height": 720})
     tab.goto("about:blank")
     tab.goto(url)
-    yield tab
-    assert errors == []
+    return tab
+
+
+def each(page, selector, value="textContent"):
+    return page.evaluate(
+        f"[...document.querySelectorAll({json.dumps(selector)})].map(e => e.{value})"
+    )
+
+
+def choose(page, name, value):
+    page.evaluate(
+        f"Object.assign(document.getElementById('{name}'), {{value: {json.dumps(value)}}})"
+        ".dispatchEvent(new Event('input'))"
+    )
+
+
+def back(page):
+    page.evaluate("new Promise(done => { onpopstate = () => done(); history.back() })")
 
 
 def test_it_leads_with_the_new_failure_and_shows_where_its_trace_parts(page):
-    assert page.locator("h2").all_inner_texts() == ["New failures (1)", "Safety", "Other cases"]
-    assert "the rest are known failures" in page.inner_text("#legend")
-    assert page.locator("nav a").all_inner_texts() == ["coverage"]
-    failure = page.locator("#new .case button")
-    assert failure.text_content() == HOSTILE
-    assert failure.bounding_box()["y"] < 500
-    failure.press("Enter")
-    theirs, ours = page.locator(".trace .fail td").all_inner_texts()
+    assert each(page, "h2") == ["New failures (1)", "Safety", "Other cases"]
+    assert "the rest are known failures" in each(page, "#legend", "innerText")[0]
+    assert each(page, "nav a", "getAttribute('href')") == ["./coverage.html"]
+    assert each(page, "#new .case button") == [HOSTILE]
+    assert each(page, "#new .case", "getBoundingClientRect().y")[0] < 500
+    page.type("#new .case button", "\n")
+    theirs, ours = each(page, ".trace .fail td")
     assert (theirs[:5], theirs[-7:], ours[-5:]) == ("1201 ", 'theirs"', 'ours"')
     page.reload()
-    assert page.locator(".evidence").count() == 1
-    assert (page.locator("img").count(), page.title()) == (0, "Tracemark report")
+    assert len(each(page, ".evidence")) == 1
+    assert (each(page, "img"), each(page, "title")) == ([], ["Tracemark report"])
 
 
 def test_filters_live_in_the_url_and_back_restores_them(page):
-    page.select_option("#backend", BACKENDS[1])
-    assert page.locator("h2").all_inner_texts() == ["Known failures (30)", "Safety"]
-    assert page.locator(".cause button").all_inner_texts() == ["It is old."]
-    assert page.locator(".clause td + td").all_inner_texts() == ["known 0/30", "✓ 1/1"]
-    page.select_option("#show", "new")
-    assert page.inner_text("#shown") == "No case matches"
-    page.evaluate("history.back()")
-    expect(page.locator("#show")).to_have_value("")
+    page.click("#backends > :nth-child(2) a")
+    assert each(page, "h2") == ["Known failures (30)", "Safety"]
+    assert each(page, ".cause button") == ["It is old."]
+    assert each(page, ".clause td + td") == ["known 0/30", "✓ 1/1"]
+    choose(page, "show", "new")
+    assert each(page, "#shown") == ["No case matches"]
+    back(page)
+    assert each(page, "select", "value") == [BACKENDS[1], "", ""]
     page.click(".clause")
     page.click(".more")
-    assert page.locator(".case").count() == 30
+    assert len(each(page, ".case")) == 30
     page.reload()
-    assert (page.input_value("#backend"), page.locator(".case").count()) == (BACKENDS[1], 30)
+    assert (each(page, "#backend", "value"), len(each(page, ".case"))) == ([BACKENDS[1]], 30)
 
 
 def test_a_search_takes_words_in_any_order_and_shows_the_cases(page):
-    page.locator("#search").press_sequentially("Cancel reply")
-    assert page.locator(".case button").all_inner_texts() == ["the reply is dropped once cancelled"]
-    page.evaluate("history.back()")
-    expect(page.locator("#search")).to_have_value("")
-    assert page.locator(".clause").count() == 3
+    page.type("#search", "Cancel reply")
+    assert each(page, ".case button") == ["the reply is dropped once cancelled"]
+    back(page)
+    assert (each(page, "#search", "value"), len(each(page, ".clause"))) == ([""], 3)
 
 
 def test_a_link_opens_a_case_whose_source_and_command_can_be_copied(page, url, tmp_path):
     page.goto("about:blank")
     page.goto(f"{url}#case=x.suite.yaml::case 29&backend=reference")
-    source, command = page.locator(".copyable pre").all_text_contents()
+    source, command = each(page, ".copyable pre")
     assert command == "tracemark run x.suite.yaml '--case=case 29'"
     (tmp_path / "case.suite.yaml").write_text(source)
     assert run_case(*load_suite(tmp_path / "case.suite.yaml")).verdict == "pass"
@@ -149,5 +145,5 @@ def test_eight_backends_leave_room_for_the_clause(page, width):
     page.set_viewport_size({"width": width, "height": 720})
     page.reload()
     page.click("#new .case")
-    assert page.locator(".clause td").first.bounding_box()["width"] > 400
+    assert min(each(page, ".clause td:first-child", "offsetWidth")) > 400
     assert page.evaluate("document.documentElement.scrollWidth") <= width

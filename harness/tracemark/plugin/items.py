@@ -12,6 +12,7 @@ from tracemark._support.values import printable
 from tracemark.errors import InputError
 from tracemark.kinds.foreign import left_out_note, load_found_suite
 from tracemark.kinds.loading import load_suite
+from tracemark.plugin.garbage import MANY_CASES, collect_seldom, collection_paused
 from tracemark.plugin.run import RECORD, GateRun
 from tracemark.suite.case import Case
 
@@ -22,7 +23,10 @@ class SuiteFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         load = load_suite if self.session.isinitpath(self.path) else load_found_suite
         try:
-            cases = load(self.path)
+            with collection_paused():
+                cases = load(self.path)
+                if len(cases or ()) > MANY_CASES:
+                    collect_seldom(self.config)
         except InputError as error:
             raise self.CollectError(printable(mask(str(error)))) from None
         if cases is None:

@@ -1,6 +1,5 @@
 """The gate of one pytest session. Under xdist, workers run cases and the controller concludes."""
 
-import gc
 import json
 from collections.abc import Generator
 from pathlib import Path
@@ -13,11 +12,11 @@ from tracemark._support.values import printable
 from tracemark.backends.packages import settings_for
 from tracemark.errors import InputError
 from tracemark.gate import Gate, GateOptions, ReportFolder, finish_snapshot_update
+from tracemark.plugin.garbage import MANY_CASES, collect_seldom
 from tracemark.report.results import BackendRecord, CaseRecord
 from tracemark.suite.snapshot_files import SnapshotUpdate
 
 RECORD = pytest.StashKey[CaseRecord]()
-_MANY_CASES = 500
 _NAME = "tracemark-run"
 
 
@@ -74,9 +73,8 @@ class GateRun:
         ids: dict[pytest.Item, str] = {
             item: case_id for item in items if (case_id := getattr(item, "case_id", None))
         }
-        if len(ids) > _MANY_CASES:
-            # What is collected lives to the end, and scanning it again would double the time.
-            gc.freeze()
+        if len(ids) > MANY_CASES:
+            collect_seldom(config)
         chosen = self.gate.select(ids.values())
         if others := {item for item, case_id in ids.items() if case_id not in chosen}:
             config.hook.pytest_deselected(items=list(others))
