@@ -101,7 +101,9 @@ class _Tour:
             leads_on = left < room and order[move.target] > order[move.source]
             gain = self._ahead[move.target] if leads_on else 0
             is_setback = move.kind in ("deny", "refuse", "tool-fails")
-            return not _is_models_call(move), is_setback, repeats(move), -gain, left
+            # A probe has decided what comes next, so the solver need not try the others.
+            is_off = path.move.kind == "assume" and not path.meets(move)
+            return is_off, not _is_models_call(move), is_setback, repeats(move), -gain, left
 
         moves = self._graph.leaving[path.location]
         for move in sorted(moves, key=rank) if len(moves) > 1 else moves:

@@ -10,6 +10,7 @@ import posixpath
 import re
 import struct
 import sys
+from collections.abc import Callable
 from fractions import Fraction
 from itertools import combinations
 from typing import Any, TypeAlias
@@ -43,6 +44,7 @@ class Opaque:
         self.context = context
         self.facts: list[Z3] = []
         self.symbols: dict[tuple[str, object], Z3] = {}
+        self._encoded: dict[tuple[str, object], Z3] = {}
         self.is_linear = True
         self.has_strings = self.has_quantifier = False
 
@@ -54,6 +56,15 @@ class Opaque:
 
     def formula(self, formula: Any) -> Z3:
         """The encoding of a formula."""
+        return self._once("formula", self._formula, formula)
+
+    def _once(self, role: str, encode: Callable[..., Z3], *key: object) -> Z3:
+        """z3's terms are slow to build, and a path's facts are to be stated once."""
+        if (role, key) not in self._encoded:
+            self._encoded[role, key] = encode(*key)
+        return self._encoded[role, key]
+
+    def _formula(self, formula: Any) -> Z3:
         op, args = formula
         match op:
             case "and" | "or":
@@ -69,7 +80,7 @@ class Opaque:
             case "starts_with":
                 return z3.PrefixOf(self.string(args[1]), self.string(args[0]))
             case "same" | "within":
-                a, b = (self.path(args[0], side) for side in args[1:])
+                a, b = (self._once("path", self.path, args[0], side) for side in args[1:])
                 return a == b if op == "same" else z3.PrefixOf(a, b)
             case "present" | "true" | "text":
                 return self.symbol(op, args[0], z3.Bool)
@@ -144,7 +155,7 @@ class Opaque:
             return self.string(_with_slash(operand))
         path = self.symbol("path", (base, operand), z3.String)
         if _is_below(operand) and isinstance(base, Variable):
-            start, rest = self.path(base, base), _with_slash(f"/{operand}")[1:]
+            start, rest = self._once("path", self.path, base, base), _with_slash(f"/{operand}")[1:]
             # A relative base does not lie under itself.
             is_base = z3.And(start == self.string(f"0:{rest}"), path == start)
             self.facts.append(z3.Or(path == z3.Concat(start, self.string(rest)), is_base))
@@ -296,7 +307,10 @@ class Exact(Opaque):
                 return self.string(_with_slash(f"/{operand}"))
             if isinstance(base, str):
                 return self.string(_with_slash(f"/{base}/{operand}"))
-            return z3.Concat(self.path(base, base), self.string(_with_slash(f"/{operand}")[1:]))
+            return z3.Concat(
+                self._once("path", self.path, base, base),
+                self.string(_with_slash(f"/{operand}")[1:]),
+            )
         text, slash, dot = self.string(operand), self.string("/"), z3.Re(self.string("."))
         plain = z3.Union(z3.Range(" ", "-", self.context), z3.Range("0", "~", self.context))
         name = z3.Concat(z3.Re(slash), z3.Option(dot), plain, z3.Star(z3.Union(plain, dot)))

@@ -141,7 +141,8 @@ class SymbolicPath:
 
     def meets(self, move: Move) -> bool:
         """Whether the values as they are meet the constraints of a move that assigns nothing."""
-        formulas = (substitute(general, self._current) for general in move.constraints)
+        # The last constraint is the most particular, and so the likeliest to fail.
+        formulas = (substitute(general, self._current) for general in move.constraints[::-1])
         return all(self.solver.holds(c, self._value) for f in formulas for c in conjuncts(f))
 
     def then(self, move: Move, *, thorough: bool = False) -> "SymbolicPath | Blocked":
@@ -182,7 +183,7 @@ class SymbolicPath:
                 involved = frozenset(v for c in group for v in variables(c) if v in chosen)
                 if not involved or involved in tried:
                     continue
-                if len(group) > _MAX_CONSTRAINTS and not thorough:
+                if len(group) > _MAX_CONSTRAINTS and not thorough and size is None:
                     return Blocked(None)
                 tried.add(involved)
                 if (found := solver.solve(group, chosen.__contains__, self._value)) is not None:

@@ -197,9 +197,9 @@ def _guesses(variable: Variable, formula: Term) -> Iterator[Json]:
                 yield from (part + 1, part - 1, part)
     elif kind in ("string", "path", "json"):
         suffix = f"/{variable.name}.txt" if kind == "path" else variable.name
-        yield from (f"/elsewhere{suffix}" if kind == "path" else f"other {suffix}",)
-        yield from (text.rstrip("/" * (kind == "path")) + suffix for text in texts)
-        yield from texts
+        yield f"/elsewhere{suffix}" if kind == "path" else f"other {suffix}"
+        for text in texts:
+            yield from (text.rstrip("/" * (kind == "path")) + suffix, text)
         # No rule says where this one is.
         yield f"~{suffix}"
     if kind == "json" or kind.endswith("[]"):
