@@ -229,3 +229,16 @@ cases:
       }
     inputs: {a: 1.0e+200, b: 100000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000}
     expect: *holds
+
+  - name: a literal past 2^53 is the integer that is written
+    covers: [expr.exact-integers]
+    workflow: |
+      workflow W {
+        input { id: number }
+        policy { deny browser.storage.read(key) if id > 1234567890123456768 }
+        stage A { exec: browser.storage.read(key: "k") }
+      }
+    inputs: {id: 1234567890123456769}
+    model: {}
+    tools: {get: {capability: browser.storage.read, always: {}}}
+    expect: {error: PolicyDeniedError}

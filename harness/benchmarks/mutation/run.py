@@ -13,7 +13,7 @@ from typing import Any
 from mutants import Mutant, mutants_of
 from trial import FOLDER, SURVIVED, Trials
 
-from tracemark import load_suite
+from tracemark import load_suite, run_case
 from tracemark._support.assets import asset
 from tracemark._support.documents import load_document
 from tracemark.kinds.loop.case import LoopCase
@@ -36,6 +36,7 @@ def main() -> int:
     only = set(arguments.only.read_text().splitlines()) if arguments.only else None
     suites = sorted(asset("conformance").glob("*.suite.yaml"))
     cases = [c for s in suites for c in load_suite(s) if isinstance(c, WorkflowCase | LoopCase)]
+    cases = [case for case in cases if run_case(case).verdict != "unsupported"]
     trials = Trials(cases)
     fates: dict[Mutant, str] = {}
     for name in arguments.files or sorted(names):

@@ -48,7 +48,8 @@ def number_of(token: str) -> float:
         message = f"no double holds this number; it would become {number!r}"
         hint = f"numbers are doubles, and whole ones are exact up to {MAX_EXACT_INTEGER}"
         raise SourceFault("syntax.exact-numbers", message, token, hint)
-    return number
+    # As a double it would stand for its shortest spelling, which is another integer.
+    return number if exponent_mark or not number.is_integer() else int(number)
 
 
 def literal(kind: str, value: Json, at: str) -> JsonObject:
