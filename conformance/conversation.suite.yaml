@@ -205,6 +205,7 @@ cases:
     expect: {requests: [{omits: [tool_call, None]}]}
 
   - name: an input stands under its own name
+    needs: [own-messages]
     covers: [prompt.reads]
     workflow: |
       workflow W { input { shop: string } stage A { prompt: "a" output: { n: number } } }

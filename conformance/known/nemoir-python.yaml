@@ -186,6 +186,11 @@ failures:
     fails:
       - 'path[1]: expected "Holds", got "Fails"'
   - suite: tracemark:conformance/integers.suite.yaml
+    case: a literal past 2^53 is the integer that is written
+    cause: large-integer-throws
+    fails:
+      - 'error: expected PolicyDeniedError, got Error in the compile phase'
+  - suite: tracemark:conformance/integers.suite.yaml
     case: a model reads and writes ids of any width
     cause: json-parameter-fails
     fails:
@@ -210,6 +215,12 @@ failures:
       - 'path[1]: expected "Holds", got "Fails"'
   - suite: tracemark:conformance/integers.suite.yaml
     case: an infinity is greater than any integer, and stays so
+    cause: integer-meets-double
+    fails:
+      - 'ending: expected a completed run, got OverflowError'
+      - 'path[1]: expected "Holds", got no further stage'
+  - suite: tracemark:conformance/integers.suite.yaml
+    case: minus infinity stays so beside an integer that no double holds
     cause: integer-meets-double
     fails:
       - 'ending: expected a completed run, got OverflowError'

@@ -248,6 +248,11 @@ failures:
       - 'calls[1]: expected no further call, got a call of ask'
       - 'error: expected PolicyDeniedError, got a completed run'
   - suite: tracemark:conformance/integers.suite.yaml
+    case: a literal past 2^53 is the integer that is written
+    cause: large-integer-throws
+    fails:
+      - 'error: expected PolicyDeniedError, got Error in the compile phase'
+  - suite: tracemark:conformance/integers.suite.yaml
     case: a model reads and writes ids of any width
     cause: integers-rounded
     fails:
@@ -294,6 +299,11 @@ failures:
       - 'path[1]: expected "Holds", got "Fails"'
   - suite: tracemark:conformance/integers.suite.yaml
     case: an infinity is greater than any integer, and stays so
+    cause: integers-rounded
+    fails:
+      - 'path[1]: expected "Holds", got "Fails"'
+  - suite: tracemark:conformance/integers.suite.yaml
+    case: minus infinity stays so beside an integer that no double holds
     cause: integers-rounded
     fails:
       - 'path[1]: expected "Holds", got "Fails"'
