@@ -12,11 +12,14 @@ export interface SteeringReport {
   maskedAt: number | null;
 }
 
-type SteeringMessage = { kind: "steer"; tokens: number[] } | { kind: "reportSteering" };
+type Question = { kind: "reportSteering" | "reportLogits" };
+type SteeringMessage = { kind: "steer"; tokens: number[] } | Question;
 
 /** Dictates each token. Past the script's end or a masked token, the model goes on by itself. */
 export class Steering implements LogitProcessor {
   report: SteeringReport = { sampled: 0, maskedAt: null };
+  /** Those of the latest token. */
+  logits: Float32Array = new Float32Array();
   private tokens: number[] = [];
 
   script(tokens: number[]): void {
@@ -25,6 +28,7 @@ export class Steering implements LogitProcessor {
   }
 
   processLogits(logits: Float32Array): Float32Array {
+    this.logits = logits;
     const token = this.tokens[this.report.sampled];
     if (token === undefined || this.report.maskedAt !== null) return logits;
     // WebLLM has applied the grammar's mask by now.
@@ -48,6 +52,7 @@ export function steeredListener(handler: WebWorkerMLCEngineHandler): (event: Mes
     const message = event.data;
     if (message.kind === "steer") steering.script(message.tokens);
     else if (message.kind === "reportSteering") event.ports[0]?.postMessage(steering.report);
+    else if (message.kind === "reportLogits") event.ports[0]?.postMessage(steering.logits);
     else {
       if (message.kind === "reload") {
         const ids: string[] = message.content.modelId;
@@ -64,8 +69,17 @@ export function steer(worker: Worker, tokens: number[]): void {
 }
 
 export function steeringReport(worker: Worker): Promise<SteeringReport> {
+  return ask(worker, { kind: "reportSteering" });
+}
+
+/** The logits from which the worker's model drew its latest token. */
+export function latestLogits(worker: Worker): Promise<Float32Array> {
+  return ask(worker, { kind: "reportLogits" });
+}
+
+function ask<Answer>(worker: Worker, question: Question): Promise<Answer> {
   const { port1, port2 } = new MessageChannel();
-  worker.postMessage({ kind: "reportSteering" } satisfies SteeringMessage, [port2]);
+  worker.postMessage(question, [port2]);
   return new Promise((resolve) => {
     port1.onmessage = ({ data }) => {
       port1.close();

@@ -8,7 +8,7 @@ import type {
   ModelRecord,
   WebWorkerMLCEngine,
 } from "@mlc-ai/web-llm";
-import { steer } from "../steering.ts";
+import { latestLogits, steer } from "../steering.ts";
 
 class Engine {
   /** Settles once the last reply has ended. */
@@ -20,6 +20,7 @@ class Engine {
   constructor(
     readonly worker: Worker,
     readonly proxy: WebWorkerMLCEngine,
+    readonly steerable: boolean,
   ) {
     worker.onerror = (event) => this.end(`the worker failed: ${event.message ?? "no script"}`);
   }
@@ -58,12 +59,12 @@ export function endWorker(): void {
   engine?.end("the engine's worker has ended");
 }
 
-export async function startLoad(record: ModelRecord, steered: boolean): Promise<void> {
-  const name = steered ? "steered" : "free";
+export async function startLoad(record: ModelRecord, steerable: boolean): Promise<void> {
+  const name = steerable ? "steerable" : "plain";
   if (!engine) {
     const worker = new Worker("/lab/session/worker.js", { type: "module", name });
     const { WebWorkerMLCEngine } = await import("@mlc-ai/web-llm");
-    engine = new Engine(worker, new WebWorkerMLCEngine(worker));
+    engine = new Engine(worker, new WebWorkerMLCEngine(worker), steerable);
   }
   const own = engine;
   await own.idle;
@@ -90,14 +91,25 @@ export async function nextProgress(): Promise<InitProgressReport | null> {
   return (await progress?.read())?.value ?? null;
 }
 
+/** The logits after a prompt that is read in these parts. A part of one token is decoded. */
+export async function logitsAfter(parts: number[][]): Promise<Float32Array> {
+  const own = running();
+  steer(own.worker, []);
+  await own.answer(own.proxy.resetChat());
+  for (const part of parts) {
+    await own.answer(own.proxy.forwardTokensAndSample(part, part.length > 1));
+  }
+  return own.answer(latestLogits(own.worker));
+}
+
 export async function startReply(
   request: ChatCompletionRequestStreaming,
-  script: number[] | null,
+  script: number[],
 ): Promise<void> {
   const own = running();
   const started = own.idle.then(async () => {
     await own.answer(own.proxy.resetChat());
-    if (script) steer(own.worker, script);
+    if (own.steerable) steer(own.worker, script);
     const stream = await own.answer(own.proxy.chat.completions.create(request));
     own.chunks = stream[Symbol.asyncIterator]();
   });

@@ -6,3 +6,4 @@ export * from "./artifacts.ts";
 export * from "./device.ts";
 export * from "./engine.ts";
 export * from "./policy.ts";
+export * from "./self-check.ts";

@@ -1,4 +1,4 @@
-// The session and the tools of @nemoir/web-runtime, as backends/session_published.py calls them.
+// The session and the tools of @nemoir/web-runtime, as backends/session/published.py calls them.
 
 import type { ModelRecord } from "@mlc-ai/web-llm";
 import * as runtime from "@nemoir/web-runtime";

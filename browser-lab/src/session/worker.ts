@@ -16,4 +16,4 @@ Cache.prototype.add = async function (this: Cache, target) {
 };
 
 const handler = new WebWorkerMLCEngineHandler();
-self.onmessage = self.name === "steered" ? steeredListener(handler) : (e) => handler.onmessage(e);
+self.onmessage = self.name === "steerable" ? steeredListener(handler) : (e) => handler.onmessage(e);

@@ -116,3 +116,21 @@ def test_an_adapter_that_never_comes_is_none(tmp_path, monkeypatch):
     monkeypatch.setattr(browser, "_without_hardware", set())
     with LabServer({"/": tmp_path}) as server, pytest.raises(SetupError, match="no WebGPU adapter"):
         visit(server=server)
+
+
+@pytest.mark.parametrize("command", ["snap/bin/chromium", "chromium-browser"])
+def test_a_snap_gets_a_profile_that_it_can_write(tmp_path, monkeypatch, command):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setattr(browser, "_without_hardware", {tmp_path / command})
+    (tmp_path / "snap/bin").mkdir(parents=True)
+    allowed = f"--user-data-dir={tmp_path}/snap/chromium/common/"
+    confined = f"""case "$*" in *{allowed}*) ;; *) exit 1;; esac
+    exec "{find_chromium()}" "$@\""""
+    (tmp_path / "usr").mkdir()
+    (tmp_path / "snap/bin/chromium").symlink_to(program(tmp_path / "usr/snap", confined))
+    program(tmp_path / "chromium-browser", f'exec {tmp_path}/snap/bin/chromium "$@"')
+    # One command keeps a profile under a hidden folder, and the other has a temporary one.
+    profile = tmp_path / ".cache/profile" if "/" in command else None
+    assert visit("1 + 1", chromium=tmp_path / command, profile=profile)[1] == 2
+    kept = list((tmp_path / "snap/chromium/common/tracemark").iterdir())
+    assert [(folder / "Default").is_dir() for folder in kept] == [True] * bool(profile)

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import shutil
 import threading
 from functools import partial
@@ -81,7 +82,7 @@ def test_a_profile_keeps_a_model_until_doctor_deletes_it(tmp_path, doctor):
     assert "another run uses" in refused.stderr
     shown = doctor()
     assert shown.returncode == 0
-    assert "likely_ok        already downloaded; cached" in shown.stdout
+    assert re.search(r"^tiny@campus .*; cached$", shown.stdout, re.M)
     report = json.loads(doctor("--delete", "tiny@campus", "--json").stdout)
     models = {model["model"]: model for model in report["models"]}
     assert not models["tiny@campus"]["cached"]

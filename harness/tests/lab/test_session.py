@@ -10,9 +10,10 @@ import pytest
 from tracemark.dsl import load_workflow
 from tracemark.errors import InputError, ModelProviderError
 from tracemark.lab.builder import STEERING_MODEL_ID, ensure_steering_model
+from tracemark.lab.devices import HARDWARE_DEFAULTS, SOFTWARE_DEFAULT
 from tracemark.lab.load_failures import ModelLoadError
+from tracemark.lab.page import BrowserGoneError, LabPage, PageFunction
 from tracemark.lab.session import WebLLMSession
-from tracemark.lab.session_page import BrowserGoneError, SessionPage
 from tracemark.protocol.exchange import Generation, Reply
 from tracemark.runtime.workflow_agent import WorkflowAgent
 
@@ -128,10 +129,60 @@ def test_an_unknown_id_gets_a_suggestion(lab, session):
     assert session.model == STEERING_MODEL_ID
 
 
-def test_with_no_model_a_small_published_one_is_chosen_and_not_fetched_offline(lab, session):
-    unnamed = WebLLMSession(page=session.page, offline=True)
-    with pytest.raises(InputError, match=r"Qwen2\.5-0\.5B-Instruct-q4f.* the browser is offline"):
-        lab.run(unnamed.load())
+def test_a_published_model_is_not_fetched_offline(lab, session):
+    with pytest.raises(InputError, match="needs a download, and the browser is offline"):
+        lab.run(session.load(HARDWARE_DEFAULTS[1]))
+
+
+def test_on_a_software_adapter_only_our_own_model_is_recommended(lab, session):
+    fits = lab.run(session.fits())
+    assert [fit.model for fit in fits if fit.category == "recommended"] == [SOFTWARE_DEFAULT]
+    assert not [fit for fit in fits if fit.model.endswith("-MLC") and fit.category == "likely_ok"]
+
+
+@pytest.mark.parametrize(
+    ("kernel", "right", "wrong", "message"),
+    [
+        # Only a prompt past one chunk meets this kernel, so short replies would stay right.
+        ("merge_attention", "theirs[0i] = exp2(", "theirs[0i] = exp (", "read in two parts"),
+        ("attend_decode", "exp2(", "exp (", "with its last token decoded"),
+    ],
+)
+def test_a_model_with_a_wrong_kernel_is_refused(
+    lab, session, folder, kernel, right, wrong, message
+):
+    library = (folder / "lib.wasm").read_bytes()
+    start = library.index(f"fn {kernel}_kernel(".encode())
+    end = library.index(b"\n}\n\n", start)
+    shader = library[start:end].replace(right.encode(), wrong.encode())
+    assert shader != library[start:end]
+    (folder / "lib.wasm").write_bytes(library[:start] + shader + library[end:])
+    with pytest.raises(ModelLoadError, match=message):
+        lab.run(session.load(folder))
+    assert (session.model, session.last_failure.phase) == (None, "self_check")
+    with pytest.raises(ModelProviderError, match="no model is loaded"):
+        lab.run(session.complete(request()))
+
+
+def test_a_shared_library_goes_only_with_the_last_model_that_uses_it(lab, session):
+    server, built = session.page.server, ensure_steering_model()
+    urls = {name: server.mount(f"/{name}/resolve/main/", built) for name in "ab"}
+    library = f"{urls['a']}lib.wasm"
+    records = [{"model_id": name, "model": url, "model_lib": library} for name, url in urls.items()]
+    lab.run(session.delete(STEERING_MODEL_ID))
+    shared = WebLLMSession(load=False, page=session.page, records=records)
+
+    def left():
+        return {
+            url for url in lab.run(session.page.get(PageFunction("cachedUrls"))) if "/a/" in url
+        }
+
+    for name in urls:
+        lab.run(shared.load(name))
+    lab.run(shared.delete("a"))
+    assert (left(), lab.run(shared.cached())) == ({library}, ["b"])
+    lab.run(shared.delete("b"))
+    assert left() == set()
 
 
 def test_a_folder_of_artifacts_loads_and_answers_by_itself(lab, session, folder):
@@ -171,7 +222,7 @@ def test_shaders_that_the_device_cannot_compile_are_the_devices_failure(lab, ses
 
 
 def test_a_module_that_cannot_be_imported_is_named(lab, session):
-    page = SessionPage(session.page.server, session.page.browser, "absent")
+    page = LabPage(session.page.server, session.page.browser, "absent")
     with pytest.raises(BrowserGoneError, match=r"the lab's page failed: .*absent\.js"):
         lab.run(page.start())
 

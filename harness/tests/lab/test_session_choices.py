@@ -1,15 +1,25 @@
 """Which model and which network a session chooses. No browser is started."""
 
 import asyncio
+from contextlib import asynccontextmanager
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
 from tracemark.errors import InputError
 from tracemark.lab import session
-from tracemark.lab.devices import DEFAULT_MODELS, Device, assess_fit, default_model
-from tracemark.lab.session_chat import templated_roles
-from tracemark.lab.sources import files_url, load_sources, mirrored_records
+from tracemark.lab.browser import Adapter
+from tracemark.lab.chat_requests import templated_roles
+from tracemark.lab.devices import (
+    HARDWARE_DEFAULTS,
+    SOFTWARE_DEFAULT,
+    Device,
+    assess_fit,
+    default_model,
+)
+from tracemark.lab.records import files_url
+from tracemark.lab.sources import load_sources, mirrored_records
 
 SOURCES = """
 sources:
@@ -40,8 +50,7 @@ class Launch(Exception):
         (None, {"load": False}, True),
         ("m@far", {"offline": True}, True),
         ("m@far", {}, False),
-        (DEFAULT_MODELS[0], {}, False),
-        (None, {}, False),
+        (HARDWARE_DEFAULTS[0], {}, False),
     ],
 )
 def test_only_a_remote_model_opens_the_network(monkeypatch, tmp_path, model, options, offline):
@@ -54,10 +63,41 @@ def test_only_a_remote_model_opens_the_network(monkeypatch, tmp_path, model, opt
     assert launch.value.args == (offline,)
 
 
-def test_the_default_model_has_the_precision_of_the_device():
-    records = [{"model_id": name, "vram_required_MB": 1000} for name in DEFAULT_MODELS]
-    assert "q4f16" in default_model(records, DEVICE)
-    assert "q4f32" in default_model(records, replace(DEVICE, features=[]))
+@pytest.mark.parametrize(("software", "launches"), [(True, [True]), (False, [True, False])])
+def test_the_default_model_opens_the_network_only_on_hardware(monkeypatch, software, launches):
+    seen = []
+
+    async def call(name):
+        raise session.BrowserGoneError("no page")
+
+    async def get(function):
+        raise Launch
+
+    @asynccontextmanager
+    async def open_page(**settings):
+        seen.append(settings["offline"])
+        browser = SimpleNamespace(adapter=Adapter("acme", "one", software))
+        yield SimpleNamespace(browser=browser, call=call, get=get)
+
+    monkeypatch.setattr(session, "open_page", open_page)
+    with pytest.raises(Launch):
+        asyncio.run(session.WebLLMSession().__aenter__())
+    assert seen == launches
+
+
+def test_the_default_model_suits_the_device():
+    catalog = {name: {"model_id": name, "vram_required_MB": 1000} for name in HARDWARE_DEFAULTS}
+    assert "q4f16" in default_model(catalog, DEVICE)
+    assert "q4f32" in default_model(catalog, replace(DEVICE, features=[]))
+    assert default_model(catalog, replace(DEVICE, software=True)) == SOFTWARE_DEFAULT
+
+
+@pytest.mark.parametrize("cached", [False, True])
+def test_on_a_software_adapter_only_a_checked_model_is_recommended(cached):
+    record = {"model_id": "m", "vram_required_MB": 9, "low_resource_required": True}
+    device = replace(DEVICE, software=True)
+    assert assess_fit(record, device, cached=cached).category == "unknown"
+    assert assess_fit(record, device, cached=cached, checked=True).category == "recommended"
 
 
 def test_a_download_is_held_against_free_storage():

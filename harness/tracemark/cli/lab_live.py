@@ -30,7 +30,7 @@ def live(
         typer.Option(
             metavar="ID",
             help="A published WebLLM id, ID@MIRROR, a checkpoint's owner/name, a folder, or "
-            "openai:NAME. By default, a small published model that fits the device.",
+            "openai:NAME. By default, a small model that fits the device.",
         ),
     ] = "",
     base_url: BaseUrl = "",

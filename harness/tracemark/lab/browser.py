@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from tracemark._support import cache
 from tracemark.errors import SetupError
+from tracemark.lab.snap import writable_profile
 
 if TYPE_CHECKING:
     from playwright.async_api import BrowserContext, Page, Playwright
@@ -54,6 +55,8 @@ class Adapter:
 
 @dataclass(frozen=True)
 class LabBrowser:
+    """A running Chromium and its one page."""
+
     context: "BrowserContext"
     page: "Page"
     program: Path
@@ -96,8 +99,10 @@ async def open_browser(
             "the browser lab needs Playwright", hint="pip install 'tracemark[lab]'"
         ) from None
     program = find_chromium(chromium)
-    async with async_playwright() as playwright:
+    async with AsyncExitStack() as outer:
+        playwright = await outer.enter_async_context(async_playwright())
         program = program or _install_chromium(playwright)
+        profile = outer.enter_context(writable_profile(program, profile))
         flags = [*WEBGPU_FLAGS, *(OFFLINE_FLAGS if offline else ())]
         launch = partial(_launch, playwright, program, url, headless, profile)
         if program not in _without_hardware:

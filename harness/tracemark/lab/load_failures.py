@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from tracemark._support.values import JsonObject
 from tracemark.errors import SetupError
 from tracemark.lab.model_cache import WEIGHT_INDEX
+from tracemark.lab.records import ModelRecord
 
 LoadPhase: TypeAlias = Literal[
     "config_or_tokenizer",
@@ -15,6 +15,7 @@ LoadPhase: TypeAlias = Literal[
     "webgpu_init",
     "cache_corruption",
     "network",
+    "self_check",
     "unknown",
 ]
 
@@ -34,11 +35,14 @@ _HINTS: dict[LoadPhase, str] = {
     "if the fault comes back, the file is bad at its source",
     "network": "check that this machine reaches that host and that it allows CORS, "
     "or choose a local model",
+    "self_check": "name no model, or name a checkpoint that `tracemark lab build-model` converts",
 }
 
 
 @dataclass(frozen=True)
 class LoadFailure:
+    """The phase in which a load failed, and the file at fault if one is known."""
+
     model: str
     phase: LoadPhase
     url: str | None
@@ -51,6 +55,8 @@ class LoadFailure:
 
 
 class ModelLoadError(SetupError):
+    """A model did not load. `failure` says why."""
+
     def __init__(self, failure: LoadFailure) -> None:
         cause = failure.message
         if failure.url and failure.url not in cause:
@@ -62,8 +68,11 @@ class ModelLoadError(SetupError):
         self.failure = failure
 
 
-def classify(record: JsonObject, message: str, corrupt_url: str | None) -> LoadFailure:
-    """`corrupt_url` is what a look into the cache found: WebLLM's errors do not name the file."""
+def classify(record: ModelRecord, message: str, corrupt_url: str | None) -> LoadFailure:
+    """The failure that WebLLM's `message` stands for.
+
+    `corrupt_url` is a bad file found in the cache, which WebLLM's errors do not name.
+    """
     phase: LoadPhase = "unknown"
     url = None
     if corrupt_url:
@@ -84,7 +93,7 @@ def classify(record: JsonObject, message: str, corrupt_url: str | None) -> LoadF
     return LoadFailure(record["model_id"], phase, url, message[:MAX_MESSAGE])
 
 
-def _phase_of(url: str, record: JsonObject) -> LoadPhase:
+def _phase_of(url: str, record: ModelRecord) -> LoadPhase:
     if url == record["model_lib"]:
         return "wasm_library"
     is_setting = url.endswith((".json", "/tokenizer.model")) and not url.endswith(WEIGHT_INDEX)

@@ -1,31 +1,41 @@
 """A model's files in the browser's cache: whether they are there and sound, and deleting them."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 from urllib.parse import urljoin
 
 from tracemark._support.values import JsonObject
-from tracemark.lab.session_page import PageError, SessionPage
-from tracemark.lab.sources import files_url
+from tracemark.lab.builder.models import CHAT_CONFIG
+from tracemark.lab.page import LabPage, PageError, PageFunction
+from tracemark.lab.records import ModelRecord, files_url
 
-CHAT_CONFIG = "mlc-chat-config.json"
 WEIGHT_INDEX = "tensor-cache.json"
 
+# browser-lab/src/session/artifacts.ts. Each gives None for a file that is not cached.
+_URLS = PageFunction[list[str]]("cachedUrls")
+_TEXT = PageFunction[str | None]("cachedText")
+_SIZE = PageFunction[int | None]("cachedSize")
+_IS_WASM = PageFunction[bool | None]("cachedIsWasm")
 
-class Sweep(NamedTuple):
+
+class Deletions(NamedTuple):
+    """The models whose files were deleted, and those whose files could not be."""
+
     deleted: list[str]
     failures: dict[str, str]
     """The cause, by model."""
 
 
 class ModelCache:
-    def __init__(self, page: SessionPage) -> None:
-        self._call = page.call
+    """The files that WebLLM has stored for the page's origin."""
 
-    async def complete(self, records: Iterable[JsonObject]) -> list[str]:
+    def __init__(self, page: LabPage) -> None:
+        self._page = page
+
+    async def complete(self, records: Iterable[ModelRecord]) -> list[str]:
         """The models whose weights are all there."""
-        urls = set(await self._call("cachedUrls"))
+        urls = set(await self._page.get(_URLS))
         return [
             record["model_id"]
             for record in records
@@ -34,52 +44,68 @@ class ModelCache:
             and shards.keys() <= urls
         ]
 
-    async def corrupt_file(self, record: JsonObject) -> str | None:
+    async def corrupt_file(self, record: ModelRecord) -> str | None:
         """The URL of the first cached file that cannot be what it should."""
-        if await self._call("cachedIsWasm", record["model_lib"]) is False:
-            return str(record["model_lib"])
+        if await self._page.get(_IS_WASM, record["model_lib"]) is False:
+            return record["model_lib"]
         for name in (CHAT_CONFIG, "tokenizer.json", WEIGHT_INDEX):
             if await self.document(record, name) == {}:
                 return files_url(record) + name
         for url, size in (await self._shards(record)).items():
-            if await self._call("cachedSize", url) not in (size, None):
+            if await self._page.get(_SIZE, url) not in (size, None):
                 return url
         return None
 
-    async def document(self, record: JsonObject, name: str) -> JsonObject | None:
+    async def document(self, record: ModelRecord, name: str) -> JsonObject | None:
         """A cached JSON object: None if it is absent, and empty if it cannot be read."""
-        text = await self._call("cachedText", files_url(record) + name)
+        if (text := await self._page.get(_TEXT, files_url(record) + name)) is None:
+            return None
         try:
-            value = None if text is None else json.loads(text)
+            value = json.loads(text)
         except (ValueError, RecursionError):
             return {}
-        return value if text is None or isinstance(value, dict) else {}
+        return value if isinstance(value, dict) else {}
 
-    async def delete(self, record: JsonObject) -> None:
-        """By URL. WebLLM's own deletion reads the weight index, which may be the corrupt file."""
-        urls = await self._call("cachedUrls")
-        own = [url for url in urls if url.startswith(files_url(record))]
-        await self._call("deleteCached", [record["model_lib"], *own])
+    async def delete(self, record: ModelRecord, catalog: Iterable[ModelRecord] = ()) -> None:
+        """Delete a model's files, but no sound library that a cached model of `catalog` uses.
 
-    async def delete_all(self, records: Iterable[JsonObject]) -> Sweep:
-        """Every model that has a file there, also from a download that broke off."""
-        urls, sweep = await self._call("cachedUrls"), Sweep([], {})
-        for record in records:
-            folder = files_url(record)
-            if any(url.startswith(folder) for url in urls):
+        It goes by URL: WebLLM's own deletion reads the weight index, which may be the corrupt file.
+        """
+        urls, folder = await self._page.get(_URLS), files_url(record)
+        own = {record["model_lib"], *(url for url in urls if url.startswith(folder))}
+        # Records with one folder are one download under several ids, and go together.
+        others = (other for other in catalog if files_url(other) != folder)
+        for library in own & {o["model_lib"] for o in others if _has_files(o, urls)}:
+            if await self._page.get(_IS_WASM, library):
+                own.remove(library)
+        await self._page.call("deleteCached", sorted(own))
+
+    async def delete_all(self, catalog: Collection[ModelRecord]) -> Deletions:
+        """Delete every model that has a file there, also from a download that broke off."""
+        urls, deletions = await self._page.get(_URLS), Deletions([], {})
+        for record in catalog:
+            if _has_files(record, urls):
                 try:
-                    await self.delete(record)
-                    sweep.deleted.append(record["model_id"])
+                    await self.delete(record, catalog)
+                    deletions.deleted.append(record["model_id"])
                 except PageError as error:
-                    sweep.failures[record["model_id"]] = str(error)
-        return sweep
+                    deletions.failures[record["model_id"]] = str(error)
+        return deletions
 
-    async def _shards(self, record: JsonObject) -> dict[str, int]:
-        index = await self.document(record, WEIGHT_INDEX) or {}
-        try:
-            return {
-                urljoin(files_url(record), shard["dataPath"]): shard["nbytes"]
-                for shard in index["records"]
-            }
-        except (KeyError, TypeError):
-            return {}
+    async def _shards(self, record: ModelRecord) -> dict[str, int]:
+        """The size of each weight file by URL, or nothing if the index is not whole."""
+        listed = (await self.document(record, WEIGHT_INDEX) or {}).get("records")
+        sizes = {}
+        for shard in listed if isinstance(listed, list) else ():
+            match shard:
+                case {"dataPath": str(path), "nbytes": int(size)}:
+                    sizes[urljoin(files_url(record), path)] = size
+                case _:
+                    return {}
+        return sizes
+
+
+def _has_files(record: ModelRecord, urls: Iterable[str]) -> bool:
+    """Its library does not count, which may have been kept for another model."""
+    folder = files_url(record)
+    return any(url.startswith(folder) and url != record["model_lib"] for url in urls)

@@ -23,6 +23,8 @@ MEDIA_TYPES = mimetypes.MimeTypes()  # Python's own table: the system's may misn
 
 @dataclass(frozen=True)
 class Request:
+    """A line of the server's log."""
+
     method: str
     path: str
     """Decoded, without the query."""
@@ -59,9 +61,11 @@ class LabServer:
 
     @property
     def origin(self) -> str:
+        """The scheme, host and port."""
         return f"http://127.0.0.1:{self._port}"
 
     def url(self, path: str = "/") -> str:
+        """The URL of `path`."""
         return f"{self.origin}/{quote(path.lstrip('/'))}"
 
     def mount(self, prefix: str, folder: Path) -> str:
@@ -77,6 +81,7 @@ class LabServer:
             self._faults[path] = (fault, times)
 
     def heal(self) -> None:
+        """Undo every `fail`."""
         with self._lock:
             self._faults.clear()
 

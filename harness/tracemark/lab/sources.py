@@ -1,17 +1,16 @@
 """Model-source profiles: mirrors that whoever runs the lab has chosen. There is none by default."""
 
 import os
-import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any
-from urllib.parse import urlsplit
+from typing import Annotated, cast
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, HttpUrl
 
 from tracemark._support.documents import load_document
 from tracemark._support.values import JsonObject
 from tracemark.errors import InputError
+from tracemark.lab.records import ModelRecord
 
 SOURCES_VARIABLE = "TRACEMARK_MODEL_SOURCES"
 Url = Annotated[str, AfterValidator(lambda url: str(HttpUrl(url)))]
@@ -31,11 +30,17 @@ class MirroredModel(_Strict):
     low_resource_required: bool | None = None
     buffer_size_required_bytes: int | None = None
     required_features: list[str] | None = None
-    overrides: dict[str, Any] | None = None
-    integrity: dict[str, Any] | None = None
+    overrides: JsonObject | None = None
+    integrity: JsonObject | None = None
+
+    def record(self) -> ModelRecord:
+        """The keys that are set, as WebLLM takes them."""
+        return cast(ModelRecord, self.model_dump(exclude_none=True))
 
 
 class ModelSource(_Strict):
+    """A mirror, and the models that it serves."""
+
     id: str = Field(pattern=r"^[\w.-]+$")
     models: list[MirroredModel]
 
@@ -45,33 +50,24 @@ class _SourcesFile(_Strict):
 
 
 def load_sources(file: Path) -> list[ModelSource]:
+    """The mirrors in a YAML file. Raises `InputError`, with the line, if it is invalid."""
     document = load_document(file)
     return document.validate(_SourcesFile, document.value).sources
 
 
 def configured_sources() -> list[ModelSource]:
+    """The mirrors in the file that TRACEMARK_MODEL_SOURCES names, if it names one."""
     file = os.environ.get(SOURCES_VARIABLE)
     return load_sources(Path(file)) if file else []
 
 
-def mirrored_records(sources: Iterable[ModelSource]) -> dict[str, JsonObject]:
+def mirrored_records(sources: Iterable[ModelSource]) -> dict[str, ModelRecord]:
     """Records by `MODEL@SOURCE`, so that a mirror never stands in for another source unasked."""
-    records: dict[str, JsonObject] = {}
+    records: dict[str, ModelRecord] = {}
     for source in sources:
         for model in source.models:
             name = f"{model.model_id}@{source.id}"
             if name in records:
                 raise InputError(f"the model sources list {name} twice")
-            records[name] = model.model_dump(exclude_none=True) | {"model_id": name}
+            records[name] = model.record() | {"model_id": name}
     return records
-
-
-def files_url(record: JsonObject) -> str:
-    """Where WebLLM looks for a record's configuration, tokenizer and weights."""
-    url: str = record["model"].removesuffix("/") + "/"
-    return url if re.search(r"./resolve/.+/", url) else url + "resolve/main/"
-
-
-def is_remote(record: JsonObject) -> bool:
-    hosts = {urlsplit(record[key]).hostname for key in ("model", "model_lib")}
-    return not hosts <= {"127.0.0.1", "localhost"}

@@ -11,9 +11,9 @@ from tracemark.backends.registry import open_backend
 from tracemark.explore.live.cases import LiveCase
 from tracemark.explore.live.model import BrowserModel
 from tracemark.explore.live.runs import DEFAULT_TIMEOUT, LiveRunner
+from tracemark.lab.page import BrowserGoneError
+from tracemark.lab.progress import Progress
 from tracemark.lab.session import WebLLMSession
-from tracemark.lab.session_page import BrowserGoneError
-from tracemark.lab.session_progress import Progress
 from tracemark.lab_ui.run_events import Feed
 from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import Failure

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import AsyncExitStack
+from typing import cast
 
 from tracemark import __version__
 from tracemark._support import npm
@@ -15,7 +16,8 @@ from tracemark.kinds.session.model_files import ServedModels
 from tracemark.kinds.session.runner import SessionRun
 from tracemark.kinds.session.steps import CaseModel, Step
 from tracemark.lab.builder import ensure_steering_model
-from tracemark.lab.session_page import SESSION_ENTRIES, BrowserGoneError, SessionPage, open_page
+from tracemark.lab.page import SESSION_ENTRIES, BrowserGoneError, LabPage, open_page
+from tracemark.protocol.job_bodies import SessionJob
 from tracemark.protocol.jobs import BackendInfo, Job, Outcome
 from tracemark.suite.script import ScriptPlayer
 
@@ -33,12 +35,15 @@ class SessionBackend:
         self._stack = AsyncExitStack()
 
     def version(self) -> str:
+        """The version of the runtime under test."""
         return __version__
 
-    def subject(self, page: SessionPage) -> SessionDriver:
+    def driver(self, page: LabPage) -> SessionDriver:
+        """What carries out the steps."""
         return ReferenceDriver(page)
 
     def start(self) -> BackendInfo:
+        """Open the browser unless it is open."""
         if self._runner is None:
             self._info = BackendInfo(self._name, self.version(), frozenset({"session"}), "envelope")
             chromium = self._settings.chromium
@@ -46,7 +51,7 @@ class SessionBackend:
             self._runner = asyncio.Runner()
             try:
                 self._page = self._runner.run(self._stack.enter_async_context(opening))
-                self._driver = self.subject(self._page)
+                self._driver = self.driver(self._page)
                 self._model = ensure_steering_model()
             except BaseException:
                 self.close()
@@ -54,12 +59,14 @@ class SessionBackend:
         return self._info
 
     def run(self, job: Job, script: ScriptPlayer) -> Outcome:
+        """Take a case's steps. Raises `BackendFault` if the browser hangs or ends."""
         from playwright.async_api import Error
 
         assert self._runner is not None
+        body = cast(SessionJob, job.body)
         seconds = self._settings.timeout or CASE_SECONDS
         try:
-            self._runner.run(asyncio.wait_for(self._run(job, script), seconds))
+            self._runner.run(asyncio.wait_for(self._run(body, script), seconds))
         except TimeoutError:
             self.close()
             raise BackendFault("timeout", f"the case took more than {seconds:g} s") from None
@@ -69,12 +76,13 @@ class SessionBackend:
         return Outcome("completed")
 
     def close(self) -> None:
+        """Close the browser."""
         runner, self._runner = self._runner, None
         if runner:
             with runner:
                 runner.run(self._stack.aclose())
 
-    async def _run(self, job: Job, script: ScriptPlayer) -> None:
+    async def _run(self, body: SessionJob, script: ScriptPlayer) -> None:
         server, browser = self._page.server, self._page.browser
         server.heal()
         await browser.page.reload()
@@ -82,10 +90,10 @@ class SessionBackend:
         everything = {"origin": server.origin, "storageTypes": "all"}
         await devtools.send("Storage.clearDataForOrigin", everything)
         await devtools.detach()
-        models = [CaseModel.model_validate(model) for model in job.body["models"]]
+        models = [CaseModel.model_validate(model) for model in body["models"]]
         run = SessionRun(self._page, self._driver, ServedModels(server, self._model, models))
         await run.start()
-        for step in job.body["steps"]:
+        for step in body["steps"]:
             script.emit(await run.take(Step.model_validate(step)))
 
 
@@ -93,13 +101,15 @@ class _PublishedBackend(SessionBackend):
     def version(self) -> str:
         return npm_version(npm.ensure_packages(self._packages), WEB_RUNTIME)
 
-    def subject(self, page: SessionPage) -> SessionDriver:
+    def driver(self, page: LabPage) -> SessionDriver:
         return PublishedDriver(page, generated_js_worker(self._packages))
 
 
 def open_reference_backend(settings: Settings) -> Backend:
+    """The backend `reference-session`."""
     return SessionBackend(settings, "reference-session", SESSION_ENTRIES)
 
 
 def open_published_backend(settings: Settings) -> Backend:
+    """The backend `nemoir-session`."""
     return _PublishedBackend(settings, "nemoir-session", ("session/published", "steered-worker"))

@@ -1,4 +1,4 @@
-"""The session and the tools of @nemoir/web-runtime as the subject of session cases."""
+"""Session cases on the session and the tools of @nemoir/web-runtime."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 from tracemark._support import cache, npm
 from tracemark._support.files import read_text
 from tracemark._support.values import Json, JsonObject
+from tracemark.backends.session import published_functions as functions
 from tracemark.kinds.session.driver import (
     CANCEL_AFTER_SECONDS,
     MESSAGES,
@@ -15,8 +16,9 @@ from tracemark.kinds.session.driver import (
     Probe,
 )
 from tracemark.kinds.session.steps import Ask, FitQuestion, Retry
-from tracemark.lab.model_cache import Sweep
-from tracemark.lab.session_page import SessionPage
+from tracemark.lab.model_cache import Deletions
+from tracemark.lab.page import LabPage
+from tracemark.lab.records import ModelRecord
 from tracemark.lab.sources import ModelSource
 
 # A mirrored model's keys, ours and theirs.
@@ -46,36 +48,38 @@ def generated_js_worker(packages: Mapping[str, str]) -> str:
 
 
 class PublishedDriver:
-    def __init__(self, page: SessionPage, js_worker: str) -> None:
-        self._call, self._js_worker = page.call, js_worker
+    """The `SessionDriver` of the published runtime. `js_worker` is the source of its worker."""
 
-    async def open(self, records: Sequence[JsonObject], sources: Sequence[ModelSource]) -> None:
-        await self._call("open", records, list(map(_profile, sources)), self._js_worker)
+    def __init__(self, page: LabPage, js_worker: str) -> None:
+        self._page, self._js_worker = page, js_worker
+
+    async def open(self, records: Sequence[ModelRecord], sources: Sequence[ModelSource]) -> None:
+        await self._page.call("open", records, list(map(_profile, sources)), self._js_worker)
 
     async def load(self, model: str, retry: Retry | None) -> Load:
         options = retry and {"cleanCache": retry.clean_cache, "freshWorker": retry.fresh_worker}
-        answer = await self._call("load", model, options)
+        answer = await self._page.get(functions.LOAD, model, options)
         failure = answer["failure"] or {}
-        told = (failure.get(key) for key in ("phase", "failedUrl", "suggestsCorruptCache"))
+        told = failure.get("phase"), failure.get("failedUrl"), failure.get("suggestsCorruptCache")
         return Load(answer["error"], answer["progress"], *told)
 
     async def delete(self, model: str) -> None:
-        await self._call("deleteModel", model)
+        await self._page.call("deleteModel", model)
 
-    async def delete_all(self) -> Sweep:
-        answer = await self._call("deleteAll")
+    async def delete_all(self) -> Deletions:
+        answer = await self._page.get(functions.DELETE_ALL)
         failures = {failure["modelId"]: failure["message"] for failure in answer["failures"]}
-        return Sweep(answer["deletedIds"], failures)
+        return Deletions(answer["deletedIds"], failures)
 
     async def look(self) -> tuple[str | None, list[str]]:
-        answer = await self._call("look")
+        answer = await self._page.get(functions.LOOK)
         return answer["loaded"], answer["cached"]
 
     async def catalog(self) -> list[str]:
-        return [model["modelId"] for model in await self._call("models")]
+        return [model["modelId"] for model in await self._page.get(functions.MODELS)]
 
     async def probe(self) -> Probe:
-        gpu = (await self._call("probeDeviceCapabilities"))["webgpu"]
+        gpu = (await self._page.get(functions.PROBE_DEVICE))["webgpu"]
         return Probe(
             gpu["adapterInfo"], gpu["shaderF16Supported"], gpu["maxStorageBufferBindingSize"]
         )
@@ -92,10 +96,12 @@ class PublishedDriver:
             },
             "storage": {"supported": True, "quota": free, "usage": 0, "available": free},
         }
-        model = next(m for m in await self._call("models") if m["modelId"] == question.model)
-        known = {"isCached": question.cached}
-        known["estimatedDownloadBytes"] = model.get("estimatedDownloadBytes")
-        return str((await self._call("assessModelFit", model, device, known))["category"])
+        model = next(
+            m for m in await self._page.get(functions.MODELS) if m["modelId"] == question.model
+        )
+        size = model.get("estimatedDownloadBytes")
+        known = {"isCached": question.cached, "estimatedDownloadBytes": size}
+        return (await self._page.get(functions.ASSESS_FIT, model, device, known))["category"]
 
     async def ask(self, ask: Ask) -> Completion:
         request = {
@@ -105,15 +111,15 @@ class PublishedDriver:
             "outputSchema": ask.output_schema or {},
             "options": ask.generation,
         }
-        answer = await self._call("ask", request, ask.cancel)
-        text = answer["response"].pop("content") or ""
+        answer = await self._page.get(functions.ASK, request, ask.cancel)
+        text = str(answer["response"].pop("content") or "")
         # Its contract names no field for this, so any that carries WebLLM's reason counts.
         marked_cut = any(value in ("length", "abort") for value in answer["response"].values())
         return Completion(text, answer["pieces"], marked_cut)
 
     async def call(self, capability: str, args: JsonObject, workflow: str, cancel: bool) -> Json:
         delay = CANCEL_AFTER_SECONDS * 1000 if cancel else None
-        answer = await self._call("callTool", capability, args, workflow, delay)
+        answer = await self._page.get(functions.CALL_TOOL, capability, args, workflow, delay)
         if answer.get("cancelled"):
             raise Cancelled
         return answer.get("result")

@@ -1,4 +1,4 @@
-"""`WebLLMSession` as the subject of session cases."""
+"""Session cases on `WebLLMSession`."""
 
 import asyncio
 from collections.abc import Sequence
@@ -18,9 +18,10 @@ from tracemark.kinds.session.driver import (
 from tracemark.kinds.session.steps import Ask, FitQuestion, Retry
 from tracemark.lab.devices import Device, assess_fit
 from tracemark.lab.load_failures import ModelLoadError
-from tracemark.lab.model_cache import Sweep
+from tracemark.lab.model_cache import Deletions
+from tracemark.lab.page import LabPage
+from tracemark.lab.records import ModelRecord
 from tracemark.lab.session import WebLLMSession
-from tracemark.lab.session_page import SessionPage
 from tracemark.lab.sources import ModelSource
 from tracemark.protocol.exchange import ActionProtocol, Generation, Reply, ToolSpec
 
@@ -38,11 +39,13 @@ class _Request:
 
 
 class ReferenceDriver:
-    def __init__(self, page: SessionPage) -> None:
+    """The `SessionDriver` of `WebLLMSession`."""
+
+    def __init__(self, page: LabPage) -> None:
         self._page = page
         self._progress: list[float] = []
 
-    async def open(self, records: Sequence[JsonObject], sources: Sequence[ModelSource]) -> None:
+    async def open(self, records: Sequence[ModelRecord], sources: Sequence[ModelSource]) -> None:
         # On a given page it holds nothing that the page's reload does not end.
         self._session = WebLLMSession(
             load=False,
@@ -56,7 +59,10 @@ class ReferenceDriver:
     async def load(self, model: str, retry: Retry | None) -> Load:
         self._progress, error = [], None
         try:
-            await self._session.load(**retry.model_dump() if retry else {"model": model})
+            retry = retry or Retry(model=model)
+            await self._session.load(
+                model, clean_cache=retry.clean_cache, fresh_worker=retry.fresh_worker
+            )
         except ModelLoadError as raised:
             error = str(raised)
         if failure := self._session.last_failure:
@@ -66,7 +72,7 @@ class ReferenceDriver:
     async def delete(self, model: str) -> None:
         await self._session.delete(model)
 
-    async def delete_all(self) -> Sweep:
+    async def delete_all(self) -> Deletions:
         return await self._session.delete_all()
 
     async def look(self) -> tuple[str | None, list[str]]:
@@ -108,7 +114,7 @@ class ReferenceDriver:
 
     async def call(self, capability: str, args: JsonObject, workflow: str, cancel: bool) -> Json:
         tool = next(tool for tool in self._session.tools(workflow) if tool.capability == capability)
-        task = asyncio.create_task(tool.handler(**args))
+        task: asyncio.Task[Json] = asyncio.create_task(tool.handler(**args))
         if cancel:
             asyncio.get_running_loop().call_later(CANCEL_AFTER_SECONDS, task.cancel)
         return await _outcome(task)

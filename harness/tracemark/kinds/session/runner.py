@@ -5,11 +5,18 @@ import json
 import time
 from collections.abc import Awaitable
 from hashlib import sha256
+from typing import cast
 
 from tracemark._support.values import JsonObject
 from tracemark.errors import TracemarkError
 from tracemark.kinds.session.driver import Cancelled, SessionDriver
 from tracemark.kinds.session.model_files import ServedModels
+from tracemark.kinds.session.probe_functions import (
+    IMPORTED_WEBLLM,
+    READ_ADAPTER,
+    REPLY_AS_SEEN,
+    TAKE_HEARD,
+)
 from tracemark.kinds.session.steps import (
     SESSION_EVENTS,
     Ask,
@@ -23,7 +30,8 @@ from tracemark.kinds.session.steps import (
 )
 from tracemark.lab.browser_tools import SANDBOX_SECONDS
 from tracemark.lab.builder import STOP_TOKEN, steering_tokens
-from tracemark.lab.session_page import BrowserGoneError, SessionPage
+from tracemark.lab.engine_functions import PUBLISHED_MODELS
+from tracemark.lab.page import BrowserGoneError, LabPage
 from tracemark.protocol.events import Event
 
 PROBE_PATH, PROBE_CHANNEL = "/probe", "probe"
@@ -33,19 +41,21 @@ IDLE_SECONDS = 10  # Chromium gives a busy worker two seconds before it stops it
 class SessionRun:
     """Each kind of step has a method of its name, which gives the fields of its event."""
 
-    def __init__(self, page: SessionPage, subject: SessionDriver, models: ServedModels) -> None:
-        self._page, self._driver, self._models = page, subject, models
+    def __init__(self, page: LabPage, driver: SessionDriver, models: ServedModels) -> None:
+        self._page, self._driver, self._models = page, driver, models
         self._server = page.server
-        self._probe_page = SessionPage(page.server, page.browser, "session/probe")
+        self._probe_page = LabPage(page.server, page.browser, "session/probe")
 
     async def take(self, step: Step) -> Event:
+        """Carry out one step, and give its event."""
         self._server.requests.clear()
         act = getattr(self, f"_{step.kind}")
         action = getattr(step, step.kind)
         fields = await _attempt(act() if action is True else act(action))
-        return {"kind": step.kind} | fields
+        return cast(Event, {"kind": step.kind} | fields)
 
     async def start(self) -> None:
+        """Prepare a newly loaded page, and open a session in it."""
         await self._page.start()
         await self._probe_page.start()
         await self._probe_page.call("watch", PROBE_CHANNEL)
@@ -89,8 +99,8 @@ class SessionRun:
         await self._driver.delete(model)
 
     async def _delete_all(self) -> JsonObject:
-        sweep = await self._driver.delete_all()
-        return {"deleted": sorted(sweep.deleted), "failed": sorted(sweep.failures)}
+        deletions = await self._driver.delete_all()
+        return {"deleted": sorted(deletions.deleted), "failed": sorted(deletions.failures)}
 
     async def _look(self) -> JsonObject:
         loaded, cached = await self._driver.look()
@@ -98,14 +108,12 @@ class SessionRun:
 
     async def _catalog(self) -> JsonObject:
         offered = await self._driver.catalog()
-        published = {
-            record["model_id"] for record in await self._probe_page.call("publishedModels")
-        }
+        published = {record["model_id"] for record in await self._probe_page.get(PUBLISHED_MODELS)}
         added = sorted(name for name in offered if name not in published)
         return {"added": added, "has_published": published <= set(offered)}
 
     async def _probe(self) -> JsonObject:
-        told, adapter = await self._driver.probe(), await self._probe_page.call("readAdapter")
+        told, adapter = await self._driver.probe(), await self._probe_page.get(READ_ADAPTER)
         return {
             "agrees_on_adapter": adapter["vendor"] in (told.adapter or "").lower(),
             "agrees_on_f16": told.f16 == adapter["f16"],
@@ -126,7 +134,7 @@ class SessionRun:
             return {"text": text, "streamed": streamed, "marked_cut": marked_cut}
 
         fields = await _attempt(reply())
-        seen = await self._probe_page.call("replyAsSeen")
+        seen = await self._probe_page.get(REPLY_AS_SEEN)
         sent = seen["request"] or {}
         return {
             **fields,
@@ -145,7 +153,7 @@ class SessionRun:
         if step.probe:
             given = {"url": self._server.url(PROBE_PATH), "channel": PROBE_CHANNEL}
         started = time.monotonic()
-        args = {"code": code, "input": given}
+        args: JsonObject = {"code": code, "input": given}
         fields = await _attempt(self._tool(capability, args, cancel=step.cancel))
         if "result" in fields:
             text = json.dumps(fields["result"], ensure_ascii=False, separators=(",", ":"))
@@ -154,7 +162,7 @@ class SessionRun:
             # A lower bound, which a slow machine cannot break.
             "at_time_limit": not fields["ok"] and time.monotonic() - started >= SANDBOX_SECONDS,
             "server_saw": any(request.path == PROBE_PATH for request in self._server.requests),
-            "page_heard": await self._probe_page.call("takeHeard"),
+            "page_heard": await self._probe_page.get(TAKE_HEARD),
         }
 
     async def _sandbox(self, step: Code) -> JsonObject:
@@ -164,7 +172,7 @@ class SessionRun:
         return await self._tool("browser.storage.read", {"key": step.key}, step.workflow)
 
     async def _write(self, step: Write) -> JsonObject:
-        args = {"key": step.key, "value": step.value}
+        args: JsonObject = {"key": step.key, "value": step.value}
         return await self._tool("browser.storage.write", args, step.workflow)
 
     async def _tool(
@@ -181,7 +189,7 @@ class SessionRun:
         return {"ok": not left, "message": f"{len(left)} frames and workers are left"}
 
     async def _imports(self) -> JsonObject:
-        return {"webllm": await self._probe_page.call("importedWebllm")}
+        return {"webllm": await self._probe_page.get(IMPORTED_WEBLLM)}
 
 
 async def _attempt(step: Awaitable[JsonObject | None]) -> JsonObject:

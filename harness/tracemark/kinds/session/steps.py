@@ -1,6 +1,6 @@
 """The steps of a session case, and what each of them reports."""
 
-from typing import Annotated, Literal, Self, TypeAlias
+from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import Field, model_validator
 
@@ -30,22 +30,29 @@ class CaseModel(SuiteModel):
 
     @property
     def name(self) -> str:
+        """The id by which steps and the session know it."""
         return f"{self.id}@{self.source}" if self.source else self.id
 
 
 class Retry(SuiteModel):
+    """Load a model again after a failure."""
+
     model: str
     clean_cache: bool = False
     fresh_worker: bool = False
 
 
 class Spoil(SuiteModel):
+    """Have the server answer wrongly for one of a model's files."""
+
     model: str
     file: Artifact
     by: Literal["not-found", "cut", "html", "drop"]
 
 
 class DescribedDevice(SuiteModel):
+    """A device as a case describes it, whatever the real one is."""
+
     software: bool = False
     f16: bool = True
     buffer_mb: int = Field(default=1024, gt=0)
@@ -53,12 +60,16 @@ class DescribedDevice(SuiteModel):
 
 
 class FitQuestion(SuiteModel):
+    """Ask how well a model fits a device."""
+
     model: str
     cached: bool = False
     device: DescribedDevice = DescribedDevice()
 
 
 class Ask(SuiteModel):
+    """Request one reply."""
+
     say: str = Field(description="What the model is steered to say.")
     times: Times = 1
     output_schema: JsonObject | None = None
@@ -75,12 +86,15 @@ class Ask(SuiteModel):
         return self
 
     @property
-    def generation(self) -> JsonObject:
+    def generation(self) -> dict[str, Any]:
+        """The generation parameters that the step sets."""
         keys = {"temperature", "max_tokens", "frequency_penalty", "presence_penalty"}
         return self.model_dump(include=keys, exclude_none=True)
 
 
 class Code(SuiteModel):
+    """JavaScript to run, as the body of a function of `input`."""
+
     nullable = ("input",)
 
     code: str
@@ -100,11 +114,15 @@ class Code(SuiteModel):
 
 
 class Read(SuiteModel):
+    """Read from a workflow's storage."""
+
     key: str
     workflow: Name = "W"
 
 
 class Write(Read):
+    """Write to a workflow's storage."""
+
     nullable = ("value",)
 
     value: Json
@@ -141,9 +159,11 @@ class Step(SuiteModel):
 
     @property
     def kind(self) -> str:
+        """The name of the action, which is also the kind of its event."""
         return next(filter(self.gives, SESSION_EVENTS))
 
     @property
     def model(self) -> str | None:
+        """The model that the action names, if it names one."""
         action = getattr(self, self.kind)
         return action if isinstance(action, str) else getattr(action, "model", None)

@@ -1,13 +1,27 @@
-"""From the name of a model on this machine to the folder that WebLLM can load."""
+"""Models on this machine: built if need be, and served to the browser."""
 
 from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple, cast
 
-from tracemark._support.values import JsonObject
 from tracemark.errors import InputError
-from tracemark.lab.builder import STEERING_MODEL_ID, ensure_model, ensure_steering_model
-from tracemark.lab.model_cache import CHAT_CONFIG, WEIGHT_INDEX
+from tracemark.lab.builder import (
+    STEERING_MODEL_ID,
+    ensure_model,
+    ensure_steering_model,
+    serve_model,
+)
+from tracemark.lab.builder.models import CHAT_CONFIG
+from tracemark.lab.model_cache import WEIGHT_INDEX
+from tracemark.lab.records import ModelRecord
 from tracemark.lab.server import LabServer
+
+
+class LocalModel(NamedTuple):
+    """A served model, and whether our builder made it."""
+
+    record: ModelRecord
+    is_ours: bool
 
 
 def is_local(name: str) -> bool:
@@ -15,16 +29,17 @@ def is_local(name: str) -> bool:
     return name == STEERING_MODEL_ID or "/" in name or Path(name).expanduser().is_dir()
 
 
-def local_folder(name: str) -> Path:
-    """The folder of built artifacts, which the builder makes if `name` is a checkpoint."""
-    if name == STEERING_MODEL_ID:
-        return ensure_steering_model()
+def serve_local(server: LabServer, name: str) -> LocalModel:
+    """Serve the steering model, a checkpoint or a folder of artifacts. A first build takes long."""
     folder = Path(name).expanduser()
-    return folder.resolve() if (folder / CHAT_CONFIG).is_file() else ensure_model(name)
+    if name != STEERING_MODEL_ID and (folder / CHAT_CONFIG).is_file():
+        return LocalModel(_serve_artifacts(server, folder.resolve(), name), is_ours=False)
+    built = ensure_steering_model() if name == STEERING_MODEL_ID else ensure_model(name)
+    return LocalModel(cast(ModelRecord, serve_model(server, built, name)), is_ours=True)
 
 
-def serve_folder(server: LabServer, folder: Path, name: str) -> JsonObject:
-    """The record of a folder of artifacts, ours or MLC's, with its one library beside them."""
+def _serve_artifacts(server: LabServer, folder: Path, name: str) -> ModelRecord:
+    """Anyone may have built these, and may change them, so only their place is known."""
     libraries = sorted(folder.glob("*.wasm"))
     if len(libraries) != 1:
         cause = f"a model's folder needs one .wasm library, and this has {len(libraries)}"

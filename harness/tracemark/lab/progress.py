@@ -7,6 +7,8 @@ from tracemark._support.values import printable
 
 
 class Progress(NamedTuple):
+    """One report of a load."""
+
     model: str
     fraction: float
     """Of the current step: downloading, loading the weights, or compiling the shaders."""

@@ -5,20 +5,22 @@ import json
 import sys
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Generic, TypeVar, cast
 
 from filelock import FileLock, Timeout
 
 from tracemark._support import npm
 from tracemark._support.files import read_text, write_atomic
-from tracemark._support.values import Json
 from tracemark.errors import SetupError, TracemarkError
 from tracemark.lab.browser import LabBrowser, open_browser
 from tracemark.lab.server import LabServer
 
 if TYPE_CHECKING:
     from playwright.async_api import JSHandle
+
+Returned = TypeVar("Returned", covariant=True)
 
 SESSION_ENTRIES = ("session/main", "session/worker")
 
@@ -40,7 +42,16 @@ class BrowserGoneError(SetupError):
     """The page did not start, crashed or was closed."""
 
 
-class SessionPage:
+@dataclass(frozen=True)
+class PageFunction(Generic[Returned]):
+    """The name of a function that a page's module exports, and the type of what it returns."""
+
+    name: str
+
+
+class LabPage:
+    """A browser's page with one module of `browser-lab/src`, named by `entry`."""
+
     def __init__(self, server: LabServer, browser: LabBrowser, entry: str) -> None:
         self.server, self.browser = server, browser
         self.profile: Path | None = None
@@ -59,8 +70,16 @@ class SessionPage:
             raise BrowserGoneError(f"the lab's page failed: {error.message}") from None
         await self.call("confinePage")
 
-    async def call(self, name: str, *args: Json) -> Json:
-        arguments = [name, json.dumps(args)]
+    async def call(self, name: str, *args: object) -> None:
+        """Call a function of the module for its effect. See `get`."""
+        await self.get(PageFunction[object](name), *args)
+
+    async def get(self, function: PageFunction[Returned], *args: object) -> Returned:
+        """What a function of the module returns for these JSON arguments.
+
+        Raises `PageError` if it throws, and `BrowserGoneError` if the page has ended.
+        """
+        arguments = [function.name, json.dumps(args)]
         try:
             text = await self._module.evaluate(_CALL, arguments)
         except Exception as error:  # Playwright raises a bare one once its driver has ended.
@@ -68,7 +87,7 @@ class SessionPage:
         answer = json.loads(text)
         if "error" in answer:
             raise PageError(answer["error"])
-        return answer.get("value")
+        return cast(Returned, answer.get("value"))
 
 
 @asynccontextmanager
@@ -81,11 +100,11 @@ async def open_page(
     headless: bool = True,
     profile: Path | None = None,
     need_webgpu: bool = True,
-) -> AsyncIterator[SessionPage]:
+) -> AsyncIterator[LabPage]:
     """A blank page that has imported the first of `entries`. They are served under `/lab/`."""
     bundle = await asyncio.to_thread(npm.bundle, entries, "browser", packages)
     async with AsyncExitStack() as stack:
-        server = _claim(stack, profile) if profile else None
+        server = _lock_profile(stack, profile) if profile else None
         if server is None:
             server, profile = stack.enter_context(LabServer()), None
         server.mount("/lab", bundle)
@@ -99,13 +118,13 @@ async def open_page(
                 need_webgpu=need_webgpu,
             )
         )
-        page = SessionPage(server, browser, entries[0])
+        page = LabPage(server, browser, entries[0])
         page.profile = profile
         await page.start()
         yield page
 
 
-def _claim(stack: AsyncExitStack, profile: Path) -> LabServer | None:
+def _lock_profile(stack: AsyncExitStack, profile: Path) -> LabServer | None:
     """A server on the port that the profile first had, since a browser keeps caches by origin."""
     port_file = profile / "port"
     try:

@@ -1,0 +1,74 @@
+"""What the functions of `browser-lab/src/session/published.ts` return, as far as we read it."""
+
+from typing import NotRequired
+
+from typing_extensions import TypedDict
+
+from tracemark._support.values import Json, JsonObject
+from tracemark.lab.page import PageFunction
+
+
+class _LoadFailure(TypedDict, total=False):
+    phase: str
+    failedUrl: str | None
+    suggestsCorruptCache: bool
+
+
+class _Load(TypedDict):
+    error: str | None
+    progress: list[float]
+    failure: _LoadFailure | None
+
+
+class _FailedDeletion(TypedDict):
+    modelId: str
+    message: str
+
+
+class _Deletions(TypedDict):
+    deletedIds: list[str]
+    failures: list[_FailedDeletion]
+
+
+class _Look(TypedDict):
+    loaded: str | None
+    cached: list[str]
+
+
+class _Model(TypedDict):
+    modelId: str
+    estimatedDownloadBytes: NotRequired[int | None]
+
+
+class _WebGpu(TypedDict):
+    adapterInfo: str | None
+    shaderF16Supported: bool | None
+    maxStorageBufferBindingSize: int | None
+
+
+class _Device(TypedDict):
+    webgpu: _WebGpu
+
+
+class _Fit(TypedDict):
+    category: str
+
+
+class _Reply(TypedDict):
+    pieces: list[str]
+    response: JsonObject
+
+
+class _ToolResult(TypedDict, total=False):
+    result: Json
+    cancelled: bool
+
+
+LOAD = PageFunction[_Load]("load")
+DELETE_ALL = PageFunction[_Deletions]("deleteAll")
+LOOK = PageFunction[_Look]("look")
+MODELS = PageFunction[list[_Model]]("models")
+PROBE_DEVICE = PageFunction[_Device]("probeDeviceCapabilities")
+ASSESS_FIT = PageFunction[_Fit]("assessModelFit")
+ASK = PageFunction[_Reply]("ask")
+CALL_TOOL = PageFunction[_ToolResult]("callTool")
