@@ -1,55 +1,88 @@
 // The cases, by file, under a filter.
 
 import { byId, element } from "./dom.ts";
-import type { CaseEntry } from "./messages.ts";
+import type { CaseEntry, CaseName } from "./messages.ts";
 
 const OPEN_UP_TO = 60;
 
-export class CaseList {
-  private readonly buttons = new Map<CaseEntry, HTMLButtonElement>();
-  private readonly groups = new Map<string, HTMLDetailsElement>();
+export const idOf = ({ file, name }: CaseName): string => `${file}::${name}`;
 
-  constructor(cases: CaseEntry[], choose: (entry: CaseEntry) => void) {
-    for (const entry of cases) {
-      const button = element("button", "", entry.name);
-      button.onclick = () => choose(entry);
-      this.buttons.set(entry, button);
-      this.group(entry.file).append(button);
-    }
-    byId("cases").append(...this.groups.values());
-    const filter = byId<HTMLInputElement>("filter");
-    filter.oninput = () => this.filter(filter.value);
-    this.filter("");
+interface Group {
+  details: HTMLDetailsElement;
+  buttons: Map<string, HTMLButtonElement>;
+}
+
+export class CaseList {
+  private readonly groups = new Map<string, Group>();
+  private readonly search = byId<HTMLInputElement>("filter");
+  private selected?: HTMLButtonElement;
+
+  constructor(
+    cases: CaseEntry[],
+    private readonly choose: (entry: CaseEntry) => void,
+  ) {
+    for (const entry of cases) this.add(entry);
+    this.search.oninput = () => this.filter();
+    this.filter();
   }
 
-  select(chosen: CaseEntry): void {
-    for (const [entry, button] of this.buttons) button.ariaCurrent = String(entry === chosen);
-    this.group(chosen.file).open = true;
+  /** Takes the cases that a file has now. */
+  update(file: string, cases: CaseEntry[]): void {
+    const { buttons } = this.group(file);
+    const names = cases.map(({ name }) => name);
+    const isSame = JSON.stringify(names) === JSON.stringify([...buttons.keys()]);
+    if (!isSame) {
+      for (const button of buttons.values()) button.remove();
+      buttons.clear();
+    }
+    for (const entry of cases) this.add(entry);
+    if (!isSame) this.filter();
+  }
+
+  select(chosen: CaseName): void {
+    const { details, buttons } = this.group(chosen.file);
+    this.selected?.removeAttribute("aria-current");
+    this.selected = buttons.get(chosen.name);
+    this.selected?.setAttribute("aria-current", "true");
+    details.open = true;
   }
 
   /** Shows the verdict of a case's latest run. */
-  mark(entry: CaseEntry, state: string): void {
-    this.buttons.get(entry)?.setAttribute("data-state", state);
+  mark({ file, name }: CaseName, state: string): void {
+    this.group(file).buttons.get(name)?.setAttribute("data-state", state);
   }
 
-  private group(file: string): HTMLDetailsElement {
-    const group = this.groups.get(file) ?? element("details", "", element("summary", "", file));
+  private add(entry: CaseEntry): void {
+    const { details, buttons } = this.group(entry.file);
+    const button =
+      buttons.get(entry.name) ?? details.appendChild(element("button", "", entry.name));
+    button.onclick = () => this.choose(entry);
+    buttons.set(entry.name, button);
+  }
+
+  private group(file: string): Group {
+    const group = this.groups.get(file) ?? {
+      details: byId("cases").appendChild(element("details", "", element("summary", "", file))),
+      buttons: new Map(),
+    };
     this.groups.set(file, group);
     return group;
   }
 
-  private filter(text: string): void {
-    const words = text.toLowerCase().split(/\s+/);
-    const shown: CaseEntry[] = [];
-    for (const [entry, button] of this.buttons) {
-      button.hidden = !words.every((word) => entry.id.toLowerCase().includes(word));
-      if (!button.hidden) shown.push(entry);
+  private filter(): void {
+    const words = this.search.value.toLowerCase().split(/\s+/);
+    let [shown, all] = [0, 0];
+    for (const [file, { details, buttons }] of this.groups) {
+      const before = shown;
+      for (const [name, button] of buttons) {
+        const id = idOf({ file, name }).toLowerCase();
+        button.hidden = !words.every((word) => id.includes(word));
+        if (!button.hidden) shown += 1;
+      }
+      all += buttons.size;
+      details.hidden = shown === before;
     }
-    const files = new Set(shown.map((entry) => entry.file));
-    for (const [file, group] of this.groups) {
-      group.hidden = !files.has(file);
-      group.open = shown.length <= OPEN_UP_TO;
-    }
-    byId("count").textContent = `${shown.length} of ${this.buttons.size} cases`;
+    for (const { details } of this.groups.values()) details.open = shown <= OPEN_UP_TO;
+    byId("count").textContent = `${shown} of ${all} cases`;
   }
 }

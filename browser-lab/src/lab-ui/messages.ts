@@ -1,50 +1,81 @@
-// What passes between the page and `lab_ui/` of the harness.
+// What passes between the page and the harness. `lab_ui/messages.py` describes each.
 
-export type Mode = "scripted" | "steered" | "real";
+export const MAX_MESSAGE_BYTES = 2 ** 20;
 
-export interface CaseEntry {
-  id: string;
-  name: string;
+export type RunMode = "scripted" | "steered" | "real";
+
+export interface CaseName {
   file: string;
+  name: string;
+}
+
+export interface CaseEntry extends CaseName {
   line: number;
-  modes: Mode[];
+  modes: RunMode[];
+}
+
+export interface InputField {
+  name: string;
+  type: string;
+  given: string | null;
+}
+
+export interface CaseView extends CaseName {
+  type: "case";
+  cases?: CaseEntry[];
+  inputs?: InputField[];
+  source: string;
+  error: string;
 }
 
 export interface EventCell {
-  number?: number;
+  number: number;
   kind: string;
-  fields: string;
-  /** Free text, which is not compared. */
+  fields: { name: string; value: string; differs: boolean }[];
   wording: string;
 }
 
-export interface Asked {
-  type: "asked";
+export interface Question {
   stage: string;
   prompt: string;
   constrained: boolean;
 }
 
-/** A run that gave no outcome has only a verdict and its detail. */
+export interface Ending {
+  status: string;
+  title: string;
+  text: string;
+}
+
 export interface Done {
   type: "done";
   verdict: string;
+  headline: string;
   detail: string;
-  summary?: string;
-  platform?: string;
+  ending?: Ending;
+  reference_ending?: Ending;
+  comparison?: string;
   rows?: { browser: EventCell | null; reference: EventCell | null; same: boolean }[];
+  platform?: string;
+}
+
+export interface Catalog {
+  type: "catalog";
+  cases: CaseEntry[];
+  model: string;
+  models: string[];
 }
 
 export type FromHarness =
-  | { type: "catalog"; cases: CaseEntry[]; model: string; models: string[] }
-  | { type: "source"; id: string; text: string }
-  | { type: "status"; text: string }
-  | { type: "heard"; text: string }
+  | Catalog
+  | CaseView
+  | { type: "status" | "step" | "heard"; text: string }
+  | ({ type: "asked" } & Question)
+  | { type: "replies"; replies: (Question & { text: string })[] }
   | { type: "event"; event: EventCell }
-  | Asked
   | Done;
 
 export type ToHarness =
-  | { type: "show"; id: string }
-  | { type: "run"; id: string; mode: Mode; model: string }
+  | ({ type: "show" } & CaseName)
+  | ({ type: "run"; mode: RunMode; model: string; inputs: Record<string, string> } & CaseName)
   | { type: "stop" };

@@ -24,7 +24,20 @@ from tracemark.lab.builder import STEERING_MODEL_ID
 MARKUP = '<img src=x onerror="document.title=1"><b id=planted>bold</b>'
 ECHO = f'workflow Echo {{ stage A {{ prompt: """{MARKUP}\n""" output: {{ text: string }} }} }}'
 YES = 'workflow Yes { stage A { prompt: "Yes?" output: { yes: bool } } }'
-THINKS = '<think>{"yes":false}</think>{"yes":true}'
+LONG = "".join(f"word{number} " for number in range(400))
+# The web runtime takes the draft for the answer, and the reference does not.
+THINKS = f'<think>{{"text":"{LONG}draft"}}</think>{{"text":"{LONG}final"}}'
+SECRET = "sk-live-4f9a1c77e0b2"
+FETCH = """workflow Fetch {
+  input { key: string }
+  stage A { prompt: "Fetch." input: key requires: http.fetch output: { text: string } }
+}"""
+CALL = {"url": "https://a.example", "method": "GET", "headers": {"Authorization": SECRET}}
+ENVELOPE = json.dumps({"kind": "tool_call", "tool": "fetch", "args": CALL})
+ASKS = """workflow Asks {
+  input { topic: string  count: number }
+  stage A { prompt: "Yes?" input: topic, count output: { yes: bool } }
+}"""
 SUITE = [
     gated_case().origin.raw,
     {
@@ -35,9 +48,29 @@ SUITE = [
     },
     {
         "name": "thinks",
+        "workflow": ECHO,
+        "model": {"A": [{"text": "no object", "times": 3}, {"text": THINKS}]},
+        "expect": {"output": {"text": f"{LONG}final"}},
+    },
+    {
+        "name": "gives up",
         "workflow": YES,
-        "model": {"A": [{"text": THINKS}]},
-        "expect": {"output": {"yes": True}},
+        "model": {"A": [{"error": "out of credit"}]},
+        "expect": {"error": "ModelProviderError"},
+    },
+    {"name": "has a typo", "workflow": YES[:-1], "expect": {"output": {"yes": True}}},
+    {
+        "name": "sends a key",
+        "workflow": FETCH,
+        "inputs": {"key": SECRET},
+        "tools": {"fetch": {"capability": "http.fetch", "always": {}}},
+        "model": {
+            "A": [
+                {"stream": [ENVELOPE[at : at + 7] for at in range(0, len(ENVELOPE), 7)]},
+                {"output": {"text": SECRET}},
+            ]
+        },
+        "expect": {"output": {"text": "other"}},
     },
     {"name": "sums", "cells": [{"code": "1 + 1", "value": 2}]},
 ]
@@ -45,6 +78,7 @@ AGENT = {"agentic": {"act": {}}}
 LIVE = [
     {"name": "brief", "agent": AGENT, "generation": {"max_tokens": 5, "temperature": 0}},
     {"name": "lengthy", "agent": AGENT, "generation": {"max_tokens": 20_000, "temperature": 2}},
+    {"name": "lacks an input", "workflow": ASKS},
 ]
 PATIENCE = 120_000
 
@@ -54,9 +88,11 @@ def lab(folder):
     (folder / "x.suite.yaml").write_text(json.dumps({"cases": SUITE}))
     (folder / "y.live.yaml").write_text(json.dumps({"cases": LIVE}))
     arguments = ["lab", "open", ".", "--no-browser", "--model", STEERING_MODEL_ID]
+    arguments += ["-o", "max_model_retries=0"]
     with subprocess.Popen(
         [sys.executable, "-m", "tracemark", *arguments],
         cwd=folder,
+        env=os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_DISABLE_TELEMETRY": "1"},
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
@@ -69,8 +105,13 @@ def lab(folder):
 
 
 @pytest.fixture(scope="module")
-def url(tmp_path_factory):
-    with lab(tmp_path_factory.mktemp("open")) as (_, address):
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("open")
+
+
+@pytest.fixture(scope="module")
+def url(folder):
+    with lab(folder) as (_, address):
         yield address
 
 
@@ -80,25 +121,36 @@ def browser():
         yield playwright.chromium.launch(executable_path=find_chromium(), args=OFFLINE_FLAGS)
 
 
+@pytest.fixture(scope="module")
+def tab(browser):
+    return browser.new_page(viewport={"width": 1280, "height": 500})
+
+
 @pytest.fixture
-def page(browser, url):
-    with closing(browser.new_page()) as page:
-        errors = []
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on("console", lambda line: line.type == "error" and errors.append(line.text))
-        page.goto(url)
-        yield page
-        assert not errors
+def page(tab, url):
+    tab.goto("about:blank")
+    tab.goto(url)
+    yield tab
+    assert not tab.page_errors()
+    assert not [line.text for line in tab.console_messages() if line.type == "error"]
 
 
 def start(page, case, mode):
     page.get_by_role("button", name=case).click()
     page.get_by_label(mode, exact=True).check()
+    run(page)
+
+
+def run(page):
     page.get_by_role("button", name="Run", exact=True).click()
 
 
 def verdict(page):
-    return page.locator("#verdict span").text_content(timeout=PATIENCE)
+    return page.locator("#verdict span").first.text_content(timeout=PATIENCE)
+
+
+def outcome(page):
+    return verdict(page), page.text_content("#status")
 
 
 def kinds(page, column):
@@ -121,19 +173,70 @@ def test_a_case_shows_its_replies_and_both_traces(page, mode, on_webllm):
     assert ("WebLLM" in page.text_content("#platform")) == on_webllm
 
 
-def test_a_difference_is_marked_where_the_traces_part(page):
+def test_a_difference_is_named_cut_to_and_gone_to(page):
     start(page, "thinks", "Scripted")
     assert verdict(page) == "fail"
-    assert page.text_content("#status") == "The traces part at event 4."
-    ours, theirs = page.locator("#rows .fail").first.locator("td").all_text_contents()
-    assert ("false" in ours, "true" in theirs) == (True, True)
+    for place in ("#status", "#comparison"):
+        assert re.search("draft.*final|final.*draft", page.text_content(place))
+    row = page.locator("#rows .fail").first
+    ours, theirs = row.locator("mark").all_text_contents()
+    assert ("draft" in ours, "final" in theirs, len(ours) < len(LONG) / 5) == (True, True, True)
+    outputs = [json.loads(text) for text in page.locator("#endings pre").all_text_contents()]
+    assert outputs == [{"text": f"{LONG}draft"}, {"text": f"{LONG}final"}]
+    expect(row).not_to_be_in_viewport()
+    page.get_by_role("button", name="Go to the first difference").click()
+    expect(row).to_be_in_viewport()
+
+
+def test_the_page_says_how_a_run_ended(page):
+    start(page, "gives up", "Scripted")
+    assert outcome(page) == ("pass", "The run failed, as the case expects.")
+    assert page.locator("#verdict span").last.text_content() == "run failed"
+    assert re.search("failed with ModelProviderError.*out of credit", page.text_content("#endings"))
+
+    start(page, "has a typo", "Scripted")
+    assert verdict(page) == "fail"
+    assert "refused" in page.text_content("#status")
+    assert "agree" not in page.text_content("main")
+
+
+def test_credentials_are_masked(page):
+    start(page, "sends a key", "Scripted")
+    assert verdict(page) == "fail"
+    for place in ("#source", "#replies details", ".said", "#rows", "#status", "#endings"):
+        assert "***" in page.text_content(place), place
+    assert SECRET[-8:] not in page.text_content("body")
+
+
+def test_each_run_reads_the_files_again(page, folder):
+    def write(value):
+        case = {"name": "edited", "cells": [{"code": "1 + 1", "value": value}]}
+        file.write_text(json.dumps({"cases": [case]}))
+
+    file = folder / "z.suite.yaml"
+    file.write_text("cases: [")
+    page.reload()
+    page.get_by_role("button", name="this file has an error").click()
+    expect(page.locator("#problem")).to_contain_text("z.suite.yaml:")
+    write(2)
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(page.locator("#name")).to_have_text("edited")
+    run(page)
+    assert verdict(page) == "pass"
+    write(3)
+    run(page)
+    assert verdict(page) == "fail"
+    assert "value: 3" in page.text_content("#source")
+    file.unlink()
+    run(page)
+    assert verdict(page) == "error"
 
 
 def test_users_text_stays_text(page):
     start(page, "onerror", "Scripted")
     assert verdict(page) == "fail"
     assert page.text_content("#name") == MARKUP
-    for place in ("#cases", "#source", "#replies details", ".said", "#rows", "#detail"):
+    for place in ("#cases", "#source", "#replies details", ".said", "#rows", "#status", "#endings"):
         assert "<b id=planted>" in page.text_content(place)
     assert page.locator("#planted, img").count() == 0
 
@@ -149,15 +252,26 @@ def test_a_case_offers_only_the_models_that_can_run_it(page):
 
 
 def test_a_long_list_scrolls_beside_the_run(page):
+    size = page.viewport_size
     page.set_viewport_size({"width": 1200, "height": 240})
     page.get_by_role("button", name="lengthy").click()
     assert page.evaluate("[document.getElementById('cases').scrollTop > 0, scrollY]") == [True, 0]
+    page.set_viewport_size(size)
 
 
-def test_tokens_and_events_arrive_during_a_free_run_which_can_be_stopped(page):
+def test_tokens_arrive_during_a_live_run_and_both_it_and_a_queued_one_can_be_stopped(
+    browser, page, url
+):
     start(page, "lengthy", "Real model")
     page.locator(".said span").nth(3).wait_for(timeout=PATIENCE)
     assert (kinds(page, 1), page.text_content("#verdict")) == (["agent_started"], "")
+    with closing(browser.new_page()) as queued:
+        queued.goto(url)
+        start(queued, "sums", "Scripted")
+        expect(queued.locator("#status")).to_contain_text("Waiting for another run")
+        queued.get_by_role("button", name="Stop").click()
+        assert verdict(queued) == "stopped"
+    assert page.text_content("#verdict") == ""
     page.get_by_role("button", name="Stop").click()
     assert verdict(page) == "stopped"
 
@@ -167,12 +281,43 @@ def test_tokens_and_events_arrive_during_a_free_run_which_can_be_stopped(page):
     assert STEERING_MODEL_ID in page.text_content("#platform")
 
 
-def test_a_model_that_cannot_load_is_an_error_on_the_page(page, tmp_path):
+def test_a_workflow_in_a_folder_takes_typed_inputs_and_edits(page, folder):
+    (folder / "flows").mkdir()
+    file = folder / "flows/asks.nemo"
+    file.write_text(ASKS[:-1])
+    page.reload()
+    start(page, "asks", "Real model")
+    assert re.match(r"error flows/asks\.nemo:3:", " ".join(outcome(page)))
+
+    file.write_text(ASKS)
+    run(page)
+    assert outcome(page) == ("error", "type a value for the input topic and for count")
+    page.get_by_label("topic", exact=True).fill("tides\nand moons")
+    page.get_by_label("count", exact=True).fill("true")
+    run(page)
+    assert outcome(page)[1].startswith("the input 'count' must be number")
+
+    # Every run fails at its first reply, which the model cannot make valid: it knows no tool.
+    file.write_text(ASKS.replace("output:", "requires: http.fetch output:"))
+    page.get_by_label("count", exact=True).fill("7")
+    run(page)
+    assert verdict(page) == "pass"
+    assert "tides" in page.text_content("#replies details")
+    assert "http_fetch" in page.text_content("#replies details")
+    assert page.text_content("#status").startswith("The run failed, and the reference does the")
+
+    start(page, "lacks an input", "Real model")
+    assert re.match("fail The run failed .* before the model was asked", " ".join(outcome(page)))
+    assert "topic" in page.text_content("#endings")
+
+
+def test_the_steps_of_a_first_build_and_its_error_are_on_the_page(page):
     page.get_by_role("button", name="brief").click()
-    page.get_by_label("The real model").fill(str(tmp_path))
-    page.get_by_role("button", name="Run", exact=True).click()
+    page.get_by_label("The real model").fill("nobody/no-such-model")
+    run(page)
     assert verdict(page) == "error"
-    assert str(tmp_path) in page.text_content("#detail")
+    assert re.match("fetching .* of nobody/no-such-model", page.text_content("#steps li"))
+    assert "cannot be downloaded" in page.text_content("#status")
     published = page.locator("#models option", has_text="-MLC")
     expect(published.first).to_be_attached(timeout=PATIENCE)
 
@@ -201,7 +346,7 @@ def test_another_origin_cannot_connect(url, origin):
         pass
 
 
-@pytest.mark.parametrize("text", ["{", '{"type":"run","id":"none","mode":"scripted"}'])
+@pytest.mark.parametrize("text", ["{", '{"type":"show","file":"../x.suite.yaml","name":""}'])
 def test_a_bad_message_closes_its_socket(url, text):
     with open_socket(url) as link:
         link.recv()
@@ -230,7 +375,8 @@ def descendants(pid):
 
 def test_ctrl_c_during_a_run_leaves_nothing_running(tmp_path):
     with lab(tmp_path) as (process, address), open_socket(address) as link:
-        order = {"type": "run", "id": "y.live.yaml::lengthy", "mode": "real"}
+        link.recv()
+        order = {"type": "run", "file": "y.live.yaml", "name": "lengthy", "mode": "real"}
         link.send(json.dumps(order | {"model": STEERING_MODEL_ID}))
         while json.loads(link.recv(PATIENCE / 1000))["type"] != "heard":
             pass

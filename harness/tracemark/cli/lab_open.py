@@ -16,7 +16,7 @@ def open_page(
         list[Path] | None,
         typer.Argument(
             metavar="[PATH]...",
-            help="Suites, live files, folders of them, or workflows. By default, packaged cases.",
+            help="Suites, live files, workflows, or folders of them. By default, packaged cases.",
         ),
     ] = None,
     model: Annotated[
@@ -45,22 +45,22 @@ def open_page(
     from tracemark._support.assets import asset
     from tracemark.backends.packages import settings_for
     from tracemark.explore.live.cases import packaged_folder
-    from tracemark.explore.live.selection import choose_cases
-    from tracemark.lab_ui.requests import Desk
-    from tracemark.lab_ui.runtimes import Stand
+    from tracemark.lab_ui.catalog import Catalog
+    from tracemark.lab_ui.requests import Requests
+    from tracemark.lab_ui.runtimes import Runtimes
     from tracemark.lab_ui.server import serve_page
 
     settings = settings_for(
         ["webllm"], Path.cwd(), timeout=timeout, cell_vm=cell_vm, packages=packages
     )
     packaged = [packaged_folder(), asset("conformance")]
-    cases = choose_cases(paths or packaged, inputs or [], options or [])
-    with suppress(KeyboardInterrupt), closing(Stand(settings, timeout)) as stand:
-        desk = Desk(cases, model, stand)
-        with serve_page(port, desk.converse) as url:
+    catalog = Catalog(paths or packaged, inputs or [], options or [])
+    with suppress(KeyboardInterrupt), closing(Runtimes(settings, timeout)) as runtimes:
+        requests = Requests(catalog, model, runtimes)
+        with serve_page(port, requests.serve) as url:
             print(f"The lab is at {url}\nCtrl-C stops it.", flush=True)
             # Without a display, `webbrowser` would start a text browser in this terminal.
             has_display = sys.platform != "linux" or os.environ.keys() & _DISPLAYS
             if browser and has_display:
                 threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-            desk.work()
+            requests.work()

@@ -288,7 +288,7 @@ class WebLLMSession:
         step = "Checking the model"
         self._passed_check.discard(name)
         self._on_progress(Progress(name, 0, step))
-        if fault := await self_check.find_fault(self.page):
+        if fault := await self_check.find_fault(self.page, await self.device()):
             self.last_failure = LoadFailure(name, "self_check", None, fault)
             raise ModelLoadError(self.last_failure)
         self._on_progress(Progress(name, 1, step))

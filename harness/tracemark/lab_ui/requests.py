@@ -1,130 +1,94 @@
-"""What the page asks for. Sockets have threads of their own; cases run in the main one, in turn."""
+"""What the pages ask for. Sockets have threads of their own; runs take turns in the main one."""
 
 import json
+import threading
 from asyncio import CancelledError
-from collections.abc import Sequence
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from functools import partial
 from queue import SimpleQueue
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic import ValidationError
 
-from tracemark._support.documents import dump_yaml
-from tracemark._support.values import JsonObject
 from tracemark.errors import InputError
-from tracemark.explore.live.cases import LiveCase
+from tracemark.lab.devices import SOFTWARE_DEFAULT
 from tracemark.lab.sources import configured_sources, mirrored_records
-from tracemark.lab_ui.run_events import Feed
-from tracemark.lab_ui.runtimes import Mode, Stand
+from tracemark.lab_ui.catalog import Catalog
+from tracemark.lab_ui.messages import FROM_PAGE, Run, Show, Stop
+from tracemark.lab_ui.run_events import RunEvents
+from tracemark.lab_ui.runtimes import Runtimes
+from tracemark.lab_ui.setup_steps import reporting_steps
 
 if TYPE_CHECKING:
     from websockets.sync.server import ServerConnection
 
-# The one published checkpoint that is known to convert, for devices that fit no other model.
-_CHECKPOINT = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
+class Requests:
+    """Answers every open page. `model` is the real model that a page offers first."""
 
-class _Message(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True)
-
-
-class _Show(_Message):
-    type: Literal["show"]
-    id: str
-
-
-class _Run(_Message):
-    type: Literal["run"]
-    id: str
-    mode: Mode
-    model: str = Field("", max_length=1000)
-
-
-class _Stop(_Message):
-    type: Literal["stop"]
-
-
-_FROM_PAGE: TypeAdapter[_Show | _Run | _Stop] = TypeAdapter(
-    Annotated[_Show | _Run | _Stop, Field(discriminator="type")]
-)
-
-
-@dataclass(frozen=True)
-class _Order:
-    case: LiveCase
-    run: _Run
-    feed: Feed
-
-
-class Desk:
-    def __init__(self, cases: Sequence[LiveCase], model: str, stand: Stand) -> None:
-        self._cases = {case.written.id: case for case in cases}
-        self._stand = stand
-        self._orders: SimpleQueue[_Order] = SimpleQueue()
-        self._running: Feed | None = None
-        self._catalog = {
-            "type": "catalog",
-            "cases": list(map(_entry, cases)),
-            "model": model,
-            "models": [_CHECKPOINT, *mirrored_records(configured_sources())],
-        }
+    def __init__(self, catalog: Catalog, model: str, runtimes: Runtimes) -> None:
+        self._catalog, self._model, self._runtimes = catalog, model, runtimes
+        self._models = [SOFTWARE_DEFAULT, *mirrored_records(configured_sources())]
+        self._queue: SimpleQueue[tuple[Run, RunEvents]] = SimpleQueue()
+        self._running: RunEvents | None = None
+        # Keeps a late stop from interrupting the next run.
+        self._turn = threading.Lock()
 
     def work(self) -> None:
         """Run what the pages ask for, until Ctrl-C."""
         while True:
-            order = self._orders.get()
-            feed = self._running = order.feed
+            run, events = self._queue.get()
+            self._running = events
+            read_case = partial(self._catalog.case, run.file, run.name, run.inputs)
             try:
-                self._stand.run(order.case, order.run.mode, order.run.model.strip(), feed)
-            except CancelledError:
-                feed.abandon("stopped")
+                with suppress(CancelledError), reporting_steps(events.step):
+                    self._runtimes.run(read_case, run.mode, run.model.strip(), events)
             except InputError as error:
-                feed.abandon("error", str(error))
-            self._running = None
+                events.abandon("error", str(error))
+            with self._turn:
+                self._running = None
 
-    def converse(self, socket: "ServerConnection") -> None:
+    def serve(self, socket: "ServerConnection") -> None:
+        """Talk with one page until it closes, which also stops its run."""
         from websockets import CloseCode, ConnectionClosed
 
-        def send(message: JsonObject) -> None:
+        def send(message: Mapping[str, object]) -> None:
             with suppress(ConnectionClosed):
                 socket.send(json.dumps(message))
 
-        feed = Feed(send)
-        send(self._catalog)
+        cases = self._catalog.entries()
+        send({"type": "catalog", "cases": cases, "model": self._model, "models": self._models})
+        events: RunEvents | None = None
         try:
             for text in socket:
-                message = _FROM_PAGE.validate_json(text)
-                if isinstance(message, _Show):
-                    source = _source(self._cases[message.id])
-                    send({"type": "source", "id": message.id, "text": source})
-                    continue
-                self._stop(feed)
-                if isinstance(message, _Run):
-                    feed = Feed(send)
-                    self._orders.put(_Order(self._cases[message.id], message, feed))
-        except (ValidationError, KeyError):
-            socket.close(CloseCode.POLICY_VIOLATION, "this is no message of the lab's page")
+                message = self._read(text)
+                if message is None:
+                    socket.close(CloseCode.POLICY_VIOLATION, "this is no message of the lab's page")
+                elif isinstance(message, Show):
+                    send(self._catalog.view(message.file, message.name))
+                else:
+                    self._stop(events)
+                    if isinstance(message, Run):
+                        events = RunEvents(send)
+                        if self._running:
+                            events.status("Waiting for another run to end")
+                        self._queue.put((message, events))
         finally:
-            self._stop(feed)
+            self._stop(events)
 
-    def _stop(self, feed: Feed) -> None:
-        feed.is_stopped = True
-        if feed is self._running:
-            self._stand.interrupt()
+    def _read(self, text: str | bytes) -> Show | Run | Stop | None:
+        try:
+            message = FROM_PAGE.validate_json(text)
+        except ValidationError:
+            return None
+        return message if isinstance(message, Stop) or message.file in self._catalog else None
 
-
-def _entry(case: LiveCase) -> JsonObject:
-    written = case.written
-    modes = ["scripted", "steered"] * case.scripted + ["real"] * (not case.obstacle)
-    return {
-        "id": written.id,
-        "name": written.name,
-        "file": written.origin.suite,
-        "line": written.origin.line(),
-        "modes": modes,
-    }
-
-
-def _source(case: LiveCase) -> str:
-    return dump_yaml(case.written.origin.raw if case.scripted else case.shown)
+    def _stop(self, events: RunEvents | None) -> None:
+        """The page hears of it at once, even if the run is queued or is in the middle of a build."""
+        if events is None:
+            return
+        events.abandon("stopped")
+        with self._turn:
+            if events is self._running:
+                self._runtimes.interrupt()

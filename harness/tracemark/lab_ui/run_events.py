@@ -1,96 +1,115 @@
-"""One run as messages to the page. `browser-lab/src/lab-ui/messages.ts` has their types."""
+"""One run as messages to its page, with credentials masked."""
 
+import threading
 from asyncio import CancelledError
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping
 
-from tracemark._support.values import JsonObject
+from tracemark._support.masking import Masker
 from tracemark.explore.live.runs import Watcher
-from tracemark.judge.diff import Row, diff_traces
+from tracemark.lab_ui.conclusion import MAX_EVENTS, ReferenceRun, clip, conclude, event_cell
+from tracemark.lab_ui.messages import Done, Question
 from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import ModelRequest
-from tracemark.protocol.trace import comparable, describe
+from tracemark.protocol.masked_trace import TraceMasker
 from tracemark.runner import Result
 
-# A case may hold a million events or megabytes of text, and a page would freeze over them.
-MAX_MESSAGES = {"event": 1000, "asked": 200, "heard": 10_000}
-_MAX_TEXT = 20_000
-_MAX_VALUE = 300
-_ROWS_AFTER_PARTING = 200
+_MAX_REPLIES = 200
+_MAX_PIECES = 10_000
 
 
-class Feed(Watcher):
-    """Once `is_stopped` is set, the next news of the run raises `CancelledError`."""
+class RunEvents(Watcher):
+    """The page gets one `done`, and nothing after it: later news raises `CancelledError`."""
 
-    def __init__(self, send: Callable[[JsonObject], None]) -> None:
-        self.is_stopped = False
+    def __init__(self, send: Callable[[Mapping[str, object]], None]) -> None:
+        self.masker = Masker()
         self._send = send
-        self._sent: Counter[str] = Counter()
+        self._lock = threading.Lock()
+        self._is_over = False
+        self._events, self._pieces = TraceMasker(self.masker), TraceMasker(self.masker)
+        self._event_count = self._piece_count = self._reply_count = 0
+        # As they were sent, since a credential may be recognized only later in the run.
+        self._replies: list[tuple[Question, list[str]]] = []
 
     def status(self, text: str) -> None:
-        self._tell("status", text=text)
+        """Say what the lab is doing."""
+        self._tell({"type": "status", "text": text})
+
+    def step(self, title: str) -> None:
+        """Name a step of an installation or a build, which a stop does not cut short."""
+        self._send_unless_over({"type": "step", "text": title})
 
     def asked(self, request: ModelRequest) -> None:
+        self._send_pieces(self._pieces.flush())
+        self._reply_count += 1
+        if self._reply_count > _MAX_REPLIES:
+            return
         prompt = "\n\n".join(f"[{m.get('role')}]\n{m.get('content')}" for m in request.messages)
-        constrained = request.output_schema is not None
-        self._tell("asked", stage=request.stage, prompt=_clip(prompt), constrained=constrained)
+        question: Question = {
+            "stage": request.stage,
+            "prompt": clip(self.masker(prompt)),
+            "constrained": request.output_schema is not None,
+        }
+        self._replies.append((question, []))
+        self._tell({"type": "asked", **question})
 
     def heard(self, text: str) -> None:
-        if self._sent["asked"] <= MAX_MESSAGES["asked"]:
-            self._tell("heard", text=_clip(text))
+        self._send_pieces(self._pieces.feed({"kind": "model_delta", "text": text}))
 
     def saw(self, event: Event) -> None:
-        self._tell("event", event=_cell(event))
+        if event["kind"] != "model_delta":
+            self._send_pieces(self._pieces.flush())
+        self._check_not_over()
+        if self._event_count >= MAX_EVENTS:
+            return
+        for masked in self._events.feed(event):
+            self._event_count += 1
+            self._tell({"type": "event", "event": event_cell(masked, self._event_count)})
 
-    def abandon(self, verdict: str, detail: str = "") -> None:
-        """End a run that has no traces to compare."""
-        self._send({"type": "done", "verdict": verdict, "detail": detail})
+    def abandon(self, verdict: str, cause: str = "") -> None:
+        """From any thread: end a run that has no outcome, unless it is over."""
+        headline, _, detail = self.masker(cause).partition("\n")
+        self._end({"type": "done", "verdict": verdict, "headline": headline, "detail": detail})
 
-    def conclude(self, result: Result, reference: Sequence[Event], platform: str) -> None:
+    def conclude(
+        self, result: Result, reference: ReferenceRun, platform: str, *, live: bool
+    ) -> None:
+        """End the run with its verdict."""
+        self._send_pieces(self._pieces.flush())
         if result.outcome is None:
-            return self.abandon(result.verdict, result.reason)
-        events, limit = result.events, MAX_MESSAGES["event"]
-        found = diff_traces(events, reference, before=limit, after=_ROWS_AFTER_PARTING)
-        rows = found.rows if found else [Row(at, at, True) for at in range(len(events[:limit]))]
-        summary = f"The traces agree in all {len(events)} events."
-        if found:
-            summary = f"The traces part at event {found.first + 1}."
-        return self._send(
-            {
-                "type": "done",
-                "verdict": result.verdict,
-                "detail": "\n".join(_findings(result)),
-                "summary": summary,
-                "platform": platform,
-                "rows": [
-                    {"browser": _at(events, a), "reference": _at(reference, b), "same": same}
-                    for a, b, same in rows
-                ],
-            }
-        )
+            self.abandon(result.verdict, result.reason)
+            return
+        self.masker.learn([call.args for call in result.script.calls])
+        done = conclude(result, result.outcome, reference, self.masker, live=live)
+        replies = [{**question, "text": "".join(pieces)} for question, pieces in self._replies]
+        if (masked := self.masker(replies)) != replies:
+            self._tell({"type": "replies", "replies": masked})
+        done["platform"] = platform
+        self._end(done)
 
-    def _tell(self, kind: str, **fields: object) -> None:
-        if self.is_stopped:
+    def _send_pieces(self, pieces: Iterable[Event]) -> None:
+        self._check_not_over()
+        for piece in pieces:
+            self._piece_count += 1
+            if 0 < self._reply_count <= _MAX_REPLIES and self._piece_count <= _MAX_PIECES:
+                text = clip(str(piece.get("text")))
+                self._replies[-1][1].append(text)
+                self._tell({"type": "heard", "text": text})
+
+    def _check_not_over(self) -> None:
+        if self._is_over:
             raise CancelledError
-        self._sent[kind] += 1
-        if self._sent[kind] <= MAX_MESSAGES.get(kind, self._sent[kind]):
-            self._send({"type": kind, **fields})
 
+    def _tell(self, message: Mapping[str, object]) -> None:
+        self._check_not_over()
+        self._send_unless_over(message)
 
-def _findings(result: Result) -> list[str]:
-    notes = ((found.summary, _clip(found.note)) for found in result.mismatches)
-    return [f"{summary}\n  {note}" if note else summary for summary, note in notes]
+    def _send_unless_over(self, message: Mapping[str, object]) -> None:
+        with self._lock:
+            if not self._is_over:
+                self._send(message)
 
-
-def _at(events: Sequence[Event], at: int | None) -> JsonObject | None:
-    return None if at is None else _cell(events[at]) | {"number": at + 1}
-
-
-def _cell(event: Event) -> JsonObject:
-    kind, _, fields = describe(comparable(event), _MAX_VALUE).partition(" ")
-    wording = event.get("message") or event.get("preview") or ""
-    return {"kind": kind, "fields": fields, "wording": _clip(str(wording), _MAX_VALUE)}
-
-
-def _clip(text: str, limit: int = _MAX_TEXT) -> str:
-    return text if len(text) <= limit else f"{text[:limit]}…"
+    def _end(self, done: Done) -> None:
+        with self._lock:
+            if not self._is_over:
+                self._is_over = True
+                self._send(done)

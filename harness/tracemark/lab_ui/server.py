@@ -12,6 +12,7 @@ from tracemark._support import npm
 from tracemark._support.assets import asset
 from tracemark.errors import SetupError
 from tracemark.lab.server import MEDIA_TYPES
+from tracemark.lab_ui.messages import MAX_MESSAGE_BYTES
 
 if TYPE_CHECKING:
     from websockets.http11 import Request, Response
@@ -24,12 +25,11 @@ _HEADERS = {
     "Cache-Control": "no-store",
     "Connection": "close",
 }
-_MAX_MESSAGE_BYTES = 16_384
 
 
 @contextmanager
-def serve_page(port: int, converse: Callable[["ServerConnection"], None]) -> Iterator[str]:
-    """The page's URL. `converse` gets each socket of the page, in a thread of its own."""
+def serve_page(port: int, handle: Callable[["ServerConnection"], None]) -> Iterator[str]:
+    """The page's URL. `handle` gets each socket of the page, in a thread of its own."""
     try:
         from websockets.datastructures import Headers
         from websockets.http11 import Response
@@ -60,11 +60,11 @@ def serve_page(port: int, converse: Callable[["ServerConnection"], None]) -> Ite
     silent = logging.Logger(__name__, logging.CRITICAL)
     try:
         server = serve(
-            converse,
+            handle,
             "127.0.0.1",
             port,
             process_request=answer,
-            max_size=_MAX_MESSAGE_BYTES,
+            max_size=MAX_MESSAGE_BYTES,
             close_timeout=1,
             logger=silent,
         )
