@@ -106,7 +106,9 @@ def test_it_leads_with_the_new_failure_and_shows_where_its_trace_parts(page):
 
 
 def test_filters_live_in_the_url_and_back_restores_them(page):
+    page.evaluate("void (window.moved = new Promise(done => { onpopstate = () => done() }))")
     page.click("#backends > :nth-child(2) a")
+    page.evaluate("window.moved")
     assert each(page, "h2") == ["Known failures (30)", "Safety"]
     assert each(page, ".cause button") == ["It is old."]
     assert each(page, ".clause td + td") == ["known 0/30", "✓ 1/1"]
