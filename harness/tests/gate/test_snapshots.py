@@ -143,3 +143,11 @@ def test_pytest_can_write_only_the_new_ones(pytester):
     pytester.runpytest("--snapshot-update")
     write_suite("a", "b", n=2)
     pytester.runpytest("--snapshot-update-new-only").assert_outcomes(passed=1, failed=1)
+
+
+def test_a_snapshot_holds_in_every_mode_of_a_published_runtime():
+    write_suite("a")
+    backend = "x.suite.yaml --backend nemoir-web"
+    assert tracemark_test(f"{backend} --snapshot-update").exit_code == 0
+    assert tracemark_test(backend).exit_code == 0
+    assert "a.nemoir-web.reused.tracemark" in snapshots()

@@ -11,6 +11,7 @@ from support import suite_text
 
 from tracemark import load_suite, parse_case, run_case
 from tracemark._support.masking import Masker
+from tracemark.explore.coverage.page import new_page, page_text
 from tracemark.lab.browser import find_chromium
 from tracemark.report.merge import read_results
 from tracemark.report.results import CaseRecord
@@ -37,7 +38,7 @@ def url(tmp_path_factory):
         case.verdict, case.fails, case.reason = "known", ["a"], "It is `old`."
     results.cases.append(late_difference())
     clauses = {name: {"text": "It holds.", "basis": "safety"} for name in ("a.clause", "b.clause")}
-    (folder / "coverage.html").write_text("<title>Tracemark coverage</title>")
+    (folder / "coverage.html").write_text(page_text(new_page("Coverage")[0]))
     (folder / "mine.html").write_text("<title>Mine</title>")
     write_report(type(results).model_validate(results.model_dump() | {"clauses": clauses}), folder)
     return (folder / "index.html").as_uri()

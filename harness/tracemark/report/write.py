@@ -55,7 +55,7 @@ def _refuse_a_users_file(path: Path) -> None:
 def _other_pages(folder: Path) -> list[str]:
     """The names of our other pages in `folder`, such as those of coverage and simulation."""
     pages = sorted(page for page in folder.glob("*.html") if page.name != "index.html")
-    return [page.name for page in pages if re.search(rb"<title>[^<]*Tracemark", _head(page) or b"")]
+    return [page.name for page in pages if b"data-tracemark" in (_head(page) or b"")]
 
 
 def _head(path: Path) -> bytes | None:

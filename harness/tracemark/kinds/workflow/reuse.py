@@ -44,6 +44,9 @@ def run_with_others(
         seen = plan.script.player()
         observed = Observed(run({**plan.job.body, **shared}, seen), seen)
         for found in judge(other, observed, has_events=driver.mode.events):
+            if other is case and found.route == ("expect", "snapshot"):
+                # The snapshot is of the case's own run, which comes last.
+                continue
             summary = found.summary if other is case else f"other_run: {found.summary}"
             route = found.route if other is case else ("other_run", *found.route)
             note = f"in the run {when} this one, on the same agent. {found.note}".strip()
