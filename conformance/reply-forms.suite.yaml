@@ -207,3 +207,8 @@ cases:
     tools: {ask: {capability: user.elicit}}
     model: {A: [{text: "{\"kind\": \"final\", \"output\": {\"v\": 2}"}]}
     expect: {output: {v: 2}}
+
+  - name: an escaped colon does not hide a second value
+    covers: [repair.one-value]
+    model: {A: [{text: '{"v": 1, "v": "\u003a"}'}, *again]}
+    expect: *retried

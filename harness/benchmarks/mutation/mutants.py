@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
+from typing import cast
 
 import libcst as cst
 import libcst.matchers as m
@@ -37,7 +38,7 @@ class Mutant:
     changes_a_string: bool = False
 
 
-def mutants_of(path: Path) -> Iterator[Mutant]:
+def mutants_of(path: Path, with_strings: bool) -> Iterator[Mutant]:
     """Each distinct mutant of the module at `path` that is valid Python."""
     source = path.read_text()
     wrapper = cst.MetadataWrapper(cst.parse_module(source))
@@ -49,10 +50,8 @@ def mutants_of(path: Path) -> Iterator[Mutant]:
         for node, statement in _running_code(top, top):
             lines = range(places[statement].start.line, places[statement].end.line + 1)
             is_string = isinstance(node, cst.SimpleString)
-            for changed in _changes(node):
-                code = module.code_for_node(
-                    cst.ensure_type(top.deep_replace(node, changed), cst.CSTNode)
-                )
+            for changed in _changes(node) if with_strings or not is_string else ():
+                code = module.code_for_node(cast(cst.CSTNode, top.deep_replace(node, changed)))
                 if code != original and code not in seen and _is_python(code):
                     seen.add(code)
                     label = f"{path.name}: {_change(original, code)}"

@@ -28,7 +28,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", help="modules such as paths.py; by default all")
     parser.add_argument("--only", type=Path, help="try only the mutants that this file lists")
-    parser.add_argument("--strings", action="store_true", help="list the exempt survivors too")
+    parser.add_argument("--strings", action="store_true", help="try the exempt mutants too")
     arguments = parser.parse_args()
     names = {path.name for path in FOLDER.glob("*.py")} - {"__init__.py"}
     for unknown in set(arguments.files) - names:
@@ -42,7 +42,7 @@ def main() -> int:
     for name in arguments.files or sorted(names):
         print(name, file=sys.stderr)
         path = FOLDER / name
-        tried = (m for m in mutants_of(path) if only is None or m.label in only)
+        tried = (m for m in mutants_of(path, arguments.strings) if only is None or m.label in only)
         fates |= {mutant: trials.fate(mutant) for mutant in tried}
         # If a mutant had left damage behind, the later ones would look killed.
         source = path.read_text()
@@ -55,14 +55,10 @@ def main() -> int:
     for name in sorted({mutant.file for mutant in counted}):
         print_row(name, [fate for mutant, fate in counted.items() if mutant.file == name])
     share = print_row("All", counted.values())
-    print_row("All, with string literals left in", fates.values())
+    if arguments.strings:
+        print_row("All, with string literals left in", fates.values())
     print_counts("Fate", Counter(counted.values()))
     print_survivors([mutant.label for mutant, fate in counted.items() if fate == SURVIVED])
-    if arguments.strings:
-        print(
-            *(m.label for m, fate in fates.items() if m.changes_a_string and fate == SURVIVED),
-            sep="\n",
-        )
     return int(share < TARGET)
 
 

@@ -76,6 +76,14 @@ def test_what_an_adapter_changes_in_a_request_reaches_no_later_one(meddle):
     assert {type(message) for message in careless.seen[-1][0]} == {dict}
 
 
+def test_a_changed_output_schema_reaches_no_later_request():
+    workflow = compile_source('workflow W { stage A { prompt: "p" output: { s: json } } }')
+    seen = []
+    model = Model("no", "no", DONE, meddle=lambda r: seen.append(r.output_schema["required"].pop()))
+    asyncio.run(WorkflowAgent(workflow, model=model).run())
+    assert seen == ["s", "s", "s"]
+
+
 def test_a_turn_is_rendered_once_however_many_requests_follow():
     shown = []
     events(Model(GET, GET, GET, DONE, meddle=lambda request: shown.append(request.messages)))

@@ -5,7 +5,6 @@
 import pytest
 
 from tracemark.agents.cell_reply import find_cell
-from tracemark.reference.markup import final_text
 from tracemark.reference.replies import UnreadableReply, parse_reply
 
 # The text before a draft, between it and the answer, and after the answer.
@@ -84,7 +83,6 @@ def test_a_draft_is_never_the_answer(model, read, draft, answer, value):
     assert read(f"{opening}{draft}{between}{answer}{ending}") == value
     assert read(f"{opening}{draft}{between}No.{ending}") is None
     assert read(f"{opening}{draft}") is None
-    assert final_text(f"{opening}{draft}{between}No.{ending}") == "No."
 
 
 @READERS
@@ -104,8 +102,3 @@ def test_calls_and_unknown_markup_give_no_value(form, read, draft, answer, value
 
 def test_a_marker_in_a_cut_answer_does_not_start_another():
     assert read_object('{"note": "see </think>{\'a\': 1}') is None
-
-
-def test_quoted_markup_stays_in_plain_text():
-    text = 'Write "</think>" or `<tool_call>`:\n```\n<think>\n```'
-    assert final_text(text) == text

@@ -84,8 +84,8 @@ def _calls_in(message: JsonObject) -> list[JsonObject]:
 def _read_call(call: Json) -> JsonObject:
     """A call in the form of Chat Completions. Any other form has no parts."""
     match call:
-        case {"type": "function", "function": {"name": name, "arguments": str(text)}, **rest}:
+        case {"type": "function", "function": {"name": name, "arguments": str(text)}}:
             with suppress(ValueError, RecursionError):
                 if isinstance(args := json.loads(text), dict):
-                    return {"id": rest.get("id"), "tool": name, "args": args}
+                    return {"id": call.get("id"), "tool": name, "args": args}
     return {}

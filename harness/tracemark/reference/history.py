@@ -50,11 +50,17 @@ class History:
             ends.append(len(messages))
         return messages[: ends[turn_count]]
 
-    def tools(self) -> list[ToolSpec]:
+    def tool_specs(self) -> list[ToolSpec]:
         """A new list of the tools on offer."""
         if self._token is not Changes.latest:
             self._start_rendering()
         return self._tools.copy()
+
+    def output_schema(self) -> JsonObject | None:
+        """The JSON Schema of the output, if the task has one."""
+        if self._token is not Changes.latest:
+            self._start_rendering()
+        return self._schema
 
     def _start_rendering(self) -> None:
         self._token = Changes.latest
@@ -63,3 +69,4 @@ class History:
         # How many messages there are after 0, 1, 2, ... turns.
         self._ends = [len(opening)]
         self._tools = self._task.tool_specs(watched_copy)
+        self._schema: JsonObject | None = watched_copy(self._task.output_schema())

@@ -73,7 +73,6 @@ _MARKER = r"""
     | \Aanalysis(?=[A-Z{]) | assistantfinal
 """
 _END_OF_MESSAGE = re.compile(r"<\|end\|>|(?=<\|start\|>|<\|channel\|>)")
-_QUOTED = re.compile(r'```.*?```|"(?>(?:[^"\\\n]++|\\.)*)"', re.DOTALL)
 _BREAK = "\n\n"
 
 
@@ -136,20 +135,6 @@ def split_answer(
     if doubt or (turn_end and rest.strip()):
         raise UnreadableReply(doubt or _unknown(turn_end))
     return ["".join(pieces) for pieces in prose], items
-
-
-def final_text(text: str) -> str:
-    """A reply in prose without its reasoning. Markup in quotes or in a code fence is text.
-
-    Raises `UnreadableReply` as `split_answer` does.
-    """
-
-    def keep(text: str, start: int) -> tuple[None, int]:
-        quoted = _QUOTED.match(text, start)
-        return None, quoted.end() if quoted else start + 1
-
-    (answer,), _ = split_answer(text, r'```|(?<!\\)"', keep)
-    return answer.strip()
 
 
 @functools.cache

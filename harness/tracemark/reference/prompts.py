@@ -76,7 +76,7 @@ def refusal_messages(refused: RefusedReply) -> list[JsonObject]:
 
 def envelope_messages(call: AnsweredCall) -> list[JsonObject]:
     """A call in an envelope, and its result (prompt.results)."""
-    envelope = {"kind": "tool_call", "tool": call.tool, "args": call.args}
+    envelope: JsonObject = {"kind": "tool_call", "tool": call.tool, "args": call.args}
     return [
         WatchedDict(role="assistant", content=compact(envelope)),
         WatchedDict(role="user", content=f"Result of {call.tool}: {_result(call.result)}"),

@@ -30,8 +30,9 @@ __all__ = ["MAX_REPLY_CHARS", "UnreadableReply", "parse_json", "parse_reply"]
 MAX_REPLY_CHARS = 2_000_000
 
 _STRAY_PIECES = "The reply has pieces of JSON outside its object."
-# An integer that may be past 64 bits, or an escaped colon.
-_NOT_FOR_ORJSON = re.compile(r"[0-9]{19}|\\u003[aA]")
+# Makes every digit a 0 and every opening bracket a brace, so that plain searches find them.
+_OUTLINE = bytes.maketrans(b"123456789[", b"000000000{")
+_PAST_64_BITS = b"0" * 19
 _PLACEHOLDER = re.compile(r"\{[\w$]++\}")
 _JSON_IN_PROSE = re.compile(r"""\{[\w$]++\}|[\[\]}]|["'”’]\s*+:""")
 _SPARE_BRACES = re.compile(r"(?>(?:\s*+\})*)")
@@ -74,14 +75,20 @@ def parse_json(source: str) -> Json:
     or for what JSON cannot hold.
     """
     # orjson is several times quicker, but rounds past 64 bits and keeps the last of two like keys.
-    if source.count("[") + source.count("{") <= MAX_DEPTH and not _NOT_FOR_ORJSON.search(source):
-        try:
-            value: Json = orjson.loads(source)
-        except orjson.JSONDecodeError:
-            pass
-        else:
-            if orjson.dumps(value).count(b":") == source.count(":"):  # No field was dropped.
-                return value
+    try:
+        value: Json = orjson.loads(source)
+    except orjson.JSONDecodeError:
+        pass
+    else:
+        outline = source.encode().translate(_OUTLINE)
+        # A field that was dropped takes its colon along, unless an escape spells one.
+        if (
+            outline.count(b"{") <= MAX_DEPTH
+            and outline.find(_PAST_64_BITS) < 0
+            and "\\u003" not in source
+            and orjson.dumps(value).count(b":") == outline.count(b":")
+        ):
+            return value
     try:
         return to_json(_DECODER.decode(source))
     except json.JSONDecodeError:

@@ -46,18 +46,15 @@ class AskModel:
     @property
     def tools(self) -> Sequence[ToolSpec]:
         """The tools on offer, each with the JSON Schema of its arguments (protocol.offered)."""
-        if not self._task.offered:
-            return []
-        return self._history.tools() if self._history else self._task.tool_specs()
+        return (self._history or self._task).tool_specs() if self._task.offered else []
 
     @property
     def output_schema(self) -> JsonObject | None:
-        """The schema to constrain decoding with (schema.tool-less, schema.opt-out)."""
+        """The schema to constrain decoding with (schema.opt-out)."""
         # schema.with-tools: no one schema says "a tool call or the output".
-        outputs = self._task.outputs
-        if outputs is None or self._task.offered or not self._options.constrains(self.stage):
+        if self._task.offered or not self._options.constrains(self.stage):
             return None
-        return outputs.json_schema()
+        return (self._history or self._task).output_schema()
 
     @property
     def generation(self) -> Generation:

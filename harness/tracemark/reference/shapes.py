@@ -20,6 +20,7 @@ class Shape:
         self.types = types
         self.required = frozenset(name for name, kind in types.items() if not kind.endswith("?"))
         self._accepts = {name: acceptor(kind) for name, kind in types.items()}
+        self._listed = ", ".join(types) or "none"
         self._nulls: JsonObject = dict.fromkeys(types)
         self._optional_arrays = [name for name, kind in types.items() if kind.endswith("[]?")]
 
@@ -42,7 +43,7 @@ class Shape:
                 errors.append(f"{name!r} must be {self.types[name]}, got {_describe(value)}")
         if unknown:  # value.unknown-fields
             names = ", ".join(unknown)[:_MAX_UNKNOWN_LENGTH]
-            errors.append(f"there is no field {names}: the fields are {list(self.types)}")
+            errors.append(f"there is no field {names}: the fields are {self._listed}")
         for name in self.types:
             if name in self.required and name not in given:  # value.required
                 errors.append(f"{name!r} is missing")

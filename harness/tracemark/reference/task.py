@@ -42,6 +42,10 @@ class Task:
             self._instructions[protocol] = instructions(self.id, self.outputs, tools)
         return [{"role": "system", "content": self._instructions[protocol]}, user]
 
+    def output_schema(self) -> JsonObject | None:
+        """A new copy of the schema to constrain decoding with (schema.tool-less)."""
+        return self.outputs.json_schema() if self.outputs else None
+
     def tool_specs(self, copy: Callable[[Any], Any] = dict) -> list[ToolSpec]:
         """New copies of the tools, each with the JSON Schema of its arguments."""
         return [

@@ -3,10 +3,12 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Mapping, Sized
 from inspect import isawaitable
+from types import CoroutineType
 from typing import Any
 
+from tracemark._support.surrogates import well_formed
 from tracemark._support.values import JsonObject
-from tracemark.errors import ModelOutputValidationError
+from tracemark.errors import ModelOutputValidationError, ModelProviderError
 from tracemark.protocol.exchange import Delta, Failure, Reply
 from tracemark.reference.requests import AskModel, CallTool, ReadStream, Request, Steps, Validate
 from tracemark.runtime.adapters import ModelRouter, Validator
@@ -72,7 +74,9 @@ class Host:
                 elif isinstance(request, CallTool):
                     try:
                         result = self._handlers[request.tool](**copy_object(request.args))
-                        answer = as_result(await result if isawaitable(result) else result)
+                        if type(result) is CoroutineType or isawaitable(result):
+                            result = await result
+                        answer = as_result(result)
                     except Exception as error:
                         answer = Failure(describe(error), cause=error)
                 elif isinstance(request, Validate):
@@ -120,4 +124,5 @@ class Host:
 
 
 def _model_failure(error: Exception) -> Failure:
-    return Failure(describe(error), isinstance(error, ModelOutputValidationError), error)
+    message = well_formed(str(error)) if isinstance(error, ModelProviderError) else describe(error)
+    return Failure(message, isinstance(error, ModelOutputValidationError), error)

@@ -22,7 +22,7 @@ from tracemark.runtime.adapters import (
     ui_tools,
     with_fallbacks,
 )
-from tracemark.runtime.conversion import copy_object, plain
+from tracemark.runtime.conversion import plain
 from tracemark.runtime.host import Host
 from tracemark.runtime.local_paths import LOCAL_PATHS
 from tracemark.runtime.options import with_changes
@@ -108,5 +108,5 @@ def _own_copy(event: Event) -> Event:
     if event["kind"] == "tool_call_started":
         event["args"] = to_json(event["args"])
     elif event["kind"] == "stage_completed" or event["kind"] == "run_completed":
-        event["output"] = copy_object(event["output"])
+        event["output"] = to_json(event["output"])
     return event

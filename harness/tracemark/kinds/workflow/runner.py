@@ -53,7 +53,9 @@ def _prepare(body: WorkflowJob) -> _Prepared | Outcome:
     options = RunOptions().updated(**(body["defaults"] | body["options"]))
     router = ModelRouter(**body["adapters"]) if body["adapters"] else None
     try:
-        tools = [ToolSpec(**tool) for tool in body["tools"]]
+        tools = [
+            ToolSpec(tool["name"], tool["capability"], tool["params"]) for tool in body["tools"]
+        ]
         program = Program(compiled.workflow, tools, body["validators"])
         program.require_model_stages(router.stages if router else (), "the model router")
         program.check_options(options)
