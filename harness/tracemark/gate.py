@@ -179,7 +179,7 @@ class Gate:
                 )
         elif info.name:
             declined = [key_of(record) for record in records if record.declined]
-            run = Observed(backend, info.version, info.features, fails, declined)
+            run = Observed(backend, info.version, info.features, fails, declined, known.entries)
             entries = update_known(known.path, run, self._cause).entries
             for record in records:
                 if record.verdict == "known":

@@ -37,6 +37,7 @@ def choose_cases(gate: Gate, paths: Sequence[Path], keyword: str) -> Selection:
     own: dict[Path, list[Case]] = {}
     notes = []
     # A checkout of Tracemark has the packaged suites below it, and a link may lead to a file twice.
+    is_checkout = not paths and any(map(packaged_name, found))
     for file in {
         file.resolve(): file for file in found if paths or not packaged_name(file)
     }.values():
@@ -52,7 +53,7 @@ def choose_cases(gate: Gate, paths: Sequence[Path], keyword: str) -> Selection:
     for backend in gate.backends:
         cases = [case for listed in own.values() for case in listed]
         tests_the_suites = backend == "reference" or backend.startswith(APP)
-        with_packaged = not paths and not (own and tests_the_suites)
+        with_packaged = is_checkout or not (paths or (own and tests_the_suites))
         for folder in _packaged_folders(gate, backend) if with_packaged else ():
             cases += load_packaged(folder)
         if not paths:

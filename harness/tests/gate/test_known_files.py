@@ -10,6 +10,7 @@ from support import ROOT, suite_text
 
 from tracemark._support.documents import load_document
 from tracemark.errors import InputError
+from tracemark.protocol.jobs import Outcome
 from tracemark.report.known import NO_REASON, CaseKey, KnownFailures, Observed, update_known
 
 SUITE = Path("x.suite.yaml")
@@ -150,3 +151,14 @@ def test_each_shipped_cause_is_used_and_stated_once():
     assert set(texts) <= {entry.reason for entry in entries}
     texts += [entry.reason for entry in entries if not entry.cause]
     assert [text for text in texts if texts.count(text) > 1] == []
+
+
+def test_a_failure_that_only_the_base_lost_keeps_its_reason(monkeypatch):
+    add_backend(monkeypatch, "other", lambda *_: Outcome("completed", {"n": 5}))
+    SUITE.write_text(suite_text(a=1))
+    Path("k").mkdir()
+    entry = "{suite: ../x.suite.yaml, case: a, reason: Why., fails: [b]}"
+    Path("k/reference.yaml").write_text(f"failures: [{entry}]")
+    Path("k/other.yaml").write_text("extends: reference.yaml")
+    tracemark_test("x.suite.yaml --backend other --backend reference --known k --update-known")
+    assert (reasons("k/reference.yaml"), reasons("k/other.yaml")) == ({}, {"a": "Why."})

@@ -111,7 +111,7 @@ class CaseRecord(_Record):
             events=[],
         )
         if result.verdict == "unsupported":
-            record.reason = result.reason
+            record.reason = result.masker()(result.reason) if result.declined else result.reason
         elif record.fails:
             masker = result.masker()
             record.detail, record.phase = result.explain(), result.phase

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import tracemark
+from tracemark._support.masking import mask
 from tracemark.errors import InputError
 from tracemark.report.known.file import SHIPPED, KnownFailures, file_name, shipped_file
 
@@ -30,8 +31,8 @@ def load_known(
     if path.is_dir() or (updating and where.endswith("/")):
         return {name: KnownFailures(path / file_name(name), missing_ok=True) for name in backends}
     known = KnownFailures(path, missing_ok=updating)
-    if known.backend in backends:
-        return {known.backend: known}
+    if named := [name for name in backends if known.backend in (name, mask(name))]:
+        return {named[0]: known}
     if len(backends) > 1:
         hint = "with several backends, give a folder that holds a file for each"
         raise InputError("the file names none of the backends", file=path, hint=hint)

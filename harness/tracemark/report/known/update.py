@@ -4,9 +4,11 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
+from types import MappingProxyType
 from typing import NamedTuple, Self
 
 from tracemark._support.files import locked, write_atomic
+from tracemark._support.masking import mask
 from tracemark.errors import InputError, did_you_mean
 from tracemark.report.known.file import (
     NO_REASON,
@@ -29,6 +31,8 @@ class Observed(NamedTuple):
     # How each case of the run failed, if it did.
     fails: Mapping[CaseKey, list[str]]
     declined: Collection[CaseKey]
+    # What the file said as the run began. The file that it extends may have lost entries since.
+    known_before: Mapping[CaseKey, KnownFailure] = MappingProxyType({})
 
 
 class Cause(NamedTuple):
@@ -79,7 +83,7 @@ def _contents(known: KnownFailures, run: Observed, cause: Cause | None) -> Conte
         if not fails:
             continue
         if not entry or set(entry.fails) != set(fails):
-            before = entry or inherited.get(key) or KnownFailure(fails)
+            before = entry or inherited.get(key) or run.known_before.get(key) or KnownFailure(fails)
             entry = replace(before, fails=fails, seen=run.version)
         if entry.reason == NO_REASON and key in inherited:
             entry = replace(entry, reason=inherited[key].reason, cause=inherited[key].cause)
@@ -90,4 +94,4 @@ def _contents(known: KnownFailures, run: Observed, cause: Cause | None) -> Conte
         entries[key] = entry
     unrun = known.declined.difference(run.fails)
     declined = unrun.difference(missing_cases(unrun, ())).union(run.declined)
-    return Contents(run.backend, causes, entries, set(run.features), declined)
+    return Contents(mask(run.backend), causes, entries, set(run.features), declined)
