@@ -168,3 +168,17 @@ def test_a_checkout_that_is_not_installed_gets_a_one_line_hint(project, monkeypa
     Path("runtime/package.json").write_text("{}")
     with pytest.raises(SetupError, match=r"\A.*runtime: .*no node_modules: run `npm ci`.*\Z"):
         npm.bundle(["node-backend"], "node", {"@nemoir/web-runtime": "./runtime"})
+
+
+def test_simulation_and_coverage_hold_no_credential_and_no_absolute_path(project):
+    Path("w.nemo").write_text(
+        'workflow W { policy { deny http.fetch(url) if url.eq("https://ann:hunterTWO@a.test") } '
+        'stage A { exec: http.fetch(url: "https://ann:hunterTWO@a.test", method: "GET") } }'
+    )
+    texts = [command("simulate", project / "w.nemo", "--report", "out", "--out", SUITE).stdout]
+    texts.append(tracemark_test(f"{project / SUITE} --coverage --report out").stdout)
+    reports = [file.read_text() for file in Path("out").iterdir()]
+    assert len(reports) == 8
+    assert not any("hunterTWO" in text for text in [*texts, *reports])
+    assert not any(str(project) in text for text in reports)
+    assert '"pages":["coverage.html","simulation.html"]' in Path("out/index.html").read_text()

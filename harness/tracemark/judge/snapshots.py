@@ -74,7 +74,7 @@ def take_snapshot(run: Observed, file: SnapshotFile) -> Snapshot:
     trace = mask_trace(seen.events, mask)
     is_traced = any(event["kind"] == "tool_call_started" for event in trace)
     parts = {"ending": ending, "calls": [] if is_traced else calls, "requests": requests}
-    whole = {"case": file.case, "trace": trace} | mask(parts)
+    whole = {"case": mask(file.case), "trace": trace} | mask(parts)
     # A backend may send what YAML cannot hold, so it is spelled out.
     text = json.dumps(whole, ensure_ascii=False, default=repr)
     text = _SURROGATE.sub(lambda found: f"\\{ascii(found[0])[1:-1]}", text)

@@ -162,7 +162,8 @@ class CaseRecord(_Record):
         masker = Masker(self.source, self.events)
         keys = "fails", "detail", "reason", "source", "command"
         update: dict[str, object] = {**masker({key: getattr(self, key) for key in keys})}
-        update["backend"] = mask(self.backend)
+        # These must come out the same in every record that has them.
+        update |= {key: mask(getattr(self, key)) for key in ("id", "name", "backend")}
         update["events"] = mask_trace(self.events, masker)
         if self.reference_events:
             update["reference_events"] = mask_trace(self.reference_events, masker)

@@ -15,6 +15,7 @@ from pydantic import Field
 
 from tracemark._support.documents import Dumper, parse_document
 from tracemark._support.files import read_bytes, write_atomic
+from tracemark._support.masking import mask
 from tracemark._support.values import JsonObject
 from tracemark.errors import InputError
 from tracemark.suite.model import SuiteModel
@@ -115,4 +116,4 @@ def _file_name(name: str) -> str:
     if re.fullmatch(rf"[a-z0-9 -]{{1,{_MAX_NAME}}}", name):
         return name.replace(" ", "_")
     digest = hashlib.sha256(name.encode(errors="backslashreplace")).hexdigest()[:8]
-    return re.sub(r"[^a-z0-9-]+", "_", name.lower())[:_MAX_NAME] + f"+{digest}"
+    return re.sub(r"[^a-z0-9-]+", "_", mask(name).lower())[:_MAX_NAME] + f"+{digest}"

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise
 from xml.etree.ElementTree import Element, SubElement
 
+from tracemark._support.masking import mask
 from tracemark._support.values import printable
 from tracemark.explore.coverage.graph_layout import Layout, Slot, is_too_long, ranks
 from tracemark.explore.coverage.measure import Coverage, Part, Stage, Transition
@@ -23,7 +24,7 @@ def add(parent: Element, tag: str, text: str = "", css: str = "", **attributes: 
         for name, value in attributes.items()
     }
     child = SubElement(parent, tag, values | ({"class": css} if css else {}))
-    child.text = printable(text)
+    child.text = printable(mask(text))
     return child
 
 

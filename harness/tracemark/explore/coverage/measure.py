@@ -176,9 +176,9 @@ class SuiteCoverage:
         if (workflow := case.compiled.workflow) is None:
             return
         if case.compiled.text not in self._found:
-            place = f"{case.origin.file}:{case.origin.line('workflow')}"
+            place = f"{os.path.relpath(case.origin.file)}:{case.origin.line('workflow')}"
             if case.workflow.file:
-                place = os.path.normpath(case.origin.file.parent / case.workflow.file)
+                place = os.path.relpath(case.origin.file.parent / case.workflow.file)
             self._found[case.compiled.text] = place, Coverage(workflow)
         if result.verdict == "pass":
             self._found[case.compiled.text][1].add(result.events)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from tracemark._support.files import read_bytes, write_atomic
+from tracemark._support.masking import mask
 from tracemark._support.values import printable
 from tracemark.errors import InputError
 from tracemark.explore.coverage.measure import Coverage
@@ -26,7 +27,7 @@ def coverage_lines(found: Found) -> list[str]:
     for place, coverage in found:
         lines += [f"coverage of {coverage.workflow.id} ({place})", *figure_table(coverage)]
         lines += [*listed([f"not reached: {part}" for part in coverage.not_reached()]), ""]
-    return list(map(printable, lines))
+    return list(map(printable, mask(lines)))
 
 
 def shortfalls(found: Found, percent: float | None) -> list[str]:
@@ -53,7 +54,7 @@ def write_coverage(found: Found, folder: Path) -> None:
         for place, coverage in found
     ]
     document = {"tracemark_coverage": FORMAT_VERSION, "workflows": workflows}
-    write_report(folder / "coverage", json.dumps(document), coverage_page(found))
+    write_report(folder / "coverage", json.dumps(mask(document)), coverage_page(found))
 
 
 def write_report(stem: Path, data: str, page: str) -> Path:

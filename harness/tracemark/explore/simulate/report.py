@@ -1,9 +1,11 @@
 """A simulation on the terminal, as JSON, and in a report."""
 
 import json
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from tracemark._support.masking import mask
 from tracemark._support.values import JsonObject, printable
 from tracemark.explore.coverage.measure import Part
 from tracemark.explore.coverage.report import write_report
@@ -44,7 +46,7 @@ def print_simulation(simulation: Simulation, workflow: Path, written: Sequence[P
             lines += [f"  {line}" for line in story(finding.run)] if finding.run else []
             lines += [f"  hint: {HINTS[kind]}"] if kind in HINTS else []
     lines += ["", *(f"wrote {path}" for path in written), headline(simulation)]
-    print(printable("\n".join(lines)))
+    print(printable(mask("\n".join(lines))))
 
 
 def simulation_json(simulation: Simulation, workflow: Path) -> str:
@@ -89,10 +91,12 @@ def simulation_json(simulation: Simulation, workflow: Path) -> str:
         ],
         "coverage": simulation.coverage.to_json(part_result),
     }
-    return json.dumps(document)
+    return json.dumps(mask(document))
 
 
 def write_simulation(simulation: Simulation, workflow: Path, folder: Path) -> Path:
     """Write the report, and return the path of its page."""
+    # A report is shared, so it holds no absolute path.
+    workflow = Path(os.path.relpath(workflow))
     data, page = simulation_json(simulation, workflow), simulation_page(simulation, workflow)
     return write_report(folder / "simulation", data, page)
