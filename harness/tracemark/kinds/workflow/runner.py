@@ -54,7 +54,8 @@ def _prepare(body: WorkflowJob) -> _Prepared | Outcome:
     router = ModelRouter(**body["adapters"]) if body["adapters"] else None
     try:
         tools = [
-            ToolSpec(tool["name"], tool["capability"], tool["params"]) for tool in body["tools"]
+            ToolSpec(tool["name"], tool["capability"], tool["params"], tool.get("description", ""))
+            for tool in body["tools"]
         ]
         program = Program(compiled.workflow, tools, body["validators"])
         program.require_model_stages(router.stages if router else (), "the model router")
