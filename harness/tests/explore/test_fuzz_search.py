@@ -12,8 +12,8 @@ from tracemark.explore.fuzz.causes import Cause, same_cause
 from tracemark.explore.fuzz.comparison import Signature, compare
 from tracemark.explore.fuzz.findings import Findings
 from tracemark.explore.fuzz.search import Search
-from tracemark.explore.fuzz.triggers import oddities
-from tracemark.explore.strategies.cases import KINDS
+from tracemark.explore.fuzz.triggers import triggers
+from tracemark.explore.strategies.cases import GENERATORS
 from tracemark.protocol.jobs import Job
 
 APPROVAL, TOKEN_LIMIT = "an approval that is no bool", "a reply at the token limit"
@@ -83,12 +83,14 @@ class MaxIsMin(Faithful):
 def few_twists(monkeypatch):
     """Fewer than all, so that a search is soon through them."""
     twists = ["confirm: text", "reply: token limit", "values: hostile", "run: limits"]
-    monkeypatch.setitem(KINDS, "workflows", replace(KINDS["workflows"], twists=lambda _: twists))
+    monkeypatch.setitem(
+        GENERATORS, "workflows", replace(GENERATORS["workflows"], twists=lambda _: twists)
+    )
 
 
 def search(backend, examples, known=(), kind="workflows", **options):
     done = Search(backend, [kind], seed=1, examples=examples, **options)
-    done.set_aside(known)
+    done.add_known(known)
     done.run()
     assert done.counts.total() == examples
     return done
@@ -103,7 +105,7 @@ def written(cause, folder, backend):
 
 
 def cores(done):
-    return sorted(", ".join(cause.signatures[0].core) for cause in done.found)
+    return sorted(", ".join(cause.signatures[0].main_triggers) for cause in done.found)
 
 
 def test_two_bugs_are_two_causes_each_with_a_minimal_case(few_twists, tmp_path):
@@ -136,7 +138,7 @@ def test_a_known_failure_is_set_aside_and_hides_no_other(few_twists):
     assert done.counts["known"] > 0
 
 
-def test_a_known_failure_does_not_excuse_a_crash_on_its_oddity(few_twists):
+def test_a_known_failure_does_not_excuse_a_crash_on_its_trigger(few_twists):
     class CrashesOnOtherCuts(TwoBugs):
         def model(self, request, adapter=""):
             reply = (answer := Faithful.model(self, request, adapter)).reply
@@ -179,7 +181,7 @@ def test_a_crash_is_one_cause_whatever_else_the_examples_hold(few_twists, tmp_pa
 def test_a_bug_in_cells_is_shrunk_to_its_builtin(tmp_path):
     cause = search(MaxIsMin(), 400, kind="cells").found[0]
     (cell,) = written(cause, tmp_path, MaxIsMin())["cells"]
-    assert cause.signatures[0].core == {"a cell that calls max"}
+    assert cause.signatures[0].main_triggers == {"a cell that calls max"}
     assert len(cell["code"]) < 40
 
 
@@ -209,8 +211,8 @@ def test_a_file_that_a_user_wrote_or_edited_stays(few_twists, tmp_path):
     assert (second.name, first.read_text()) == ("mine-crash-2.suite.yaml", edited)
 
 
-def signature(oddities, symptom):
-    return Signature(frozenset(oddities), symptom)
+def signature(triggers, symptom):
+    return Signature(frozenset(triggers), symptom)
 
 
 @pytest.mark.parametrize(
@@ -231,16 +233,16 @@ def test_which_shrunk_cases_have_one_cause(left, right, same):
     assert same_cause(signature(*right), signature(*left)) == same
 
 
-def test_a_cause_without_oddities_claims_only_examples_whose_oddities_were_shrunk_away():
+def test_a_cause_without_triggers_claims_only_examples_whose_triggers_were_shrunk_away():
     cause = Cause([signature([], "s")], incidental={"x"})
-    assert cause.suggests(signature(["x"], "s"))
-    assert not cause.suggests(signature(["x", "y"], "s"))
+    assert cause.likely_explains(signature(["x"], "s"))
+    assert not cause.likely_explains(signature(["x", "y"], "s"))
 
 
 def test_any_written_case_can_be_a_known_failure():
-    """Oddities are read off cases that no strategy would make."""
+    """Triggers are read off cases that no strategy would make."""
     files = sorted((ROOT / "conformance").glob("*.suite.yaml"))
     cases = [case for file in files for case in load_suite(file) if "workflow" in case.origin.raw]
     runs = [run for run in map(run_case, cases) if run.verdict == "pass"]
     assert [run.case.id for run in runs if compare(run, run)] == []
-    assert {APPROVAL, TOKEN_LIMIT, "a cancellation"} <= set().union(*map(oddities, runs))
+    assert {APPROVAL, TOKEN_LIMIT, "a cancellation"} <= set().union(*map(triggers, runs))

@@ -17,7 +17,7 @@ from tracemark.explore.strategies import (
     workflow_twists,
     workflows,
 )
-from tracemark.explore.strategies.realize import fit_workflow
+from tracemark.explore.strategies.realize import realize_workflow
 from tracemark.explore.strategies.workflows import WORKFLOW_TWISTS
 from tracemark.ir.catalog import BASE_TYPES, acceptor
 from tracemark.protocol.jobs import BackendInfo
@@ -121,12 +121,12 @@ def test_cells_end_in_every_way():
 
 
 def test_a_draft_is_fitted_to_what_is_left_of_its_workflow():
-    wishes = [
+    answers = [
         {"calls": [{"capability": "http.fetch"}]},
-        {"values": {"n": 5, "gone": 1}, "flaw": "fenced"},
+        {"values": {"n": 5, "gone": 1}, "corruption": "fenced"},
     ]
     source = 'workflow W { stage A { prompt: "a" output: { n: number s: string } } }'
-    case = fit_workflow({"workflow": source, "stages": {"A": wishes}}, "native")
+    case = realize_workflow({"workflow": source, "stages": {"A": answers}}, "native")
     assert case["model"] == {"A": [{"text": '```json\n{"n": 5, "s": "a"}\n```'}]}
     assert case["needs"] == ["repair"]
     assert case["expect"]["output"] == {"n": 5, "s": "a"}

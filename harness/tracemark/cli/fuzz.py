@@ -47,11 +47,11 @@ def fuzz(
 
     from tracemark.backends.packages import settings_for
     from tracemark.errors import InputError
-    from tracemark.explore.fuzz import campaign as session
+    from tracemark.explore.fuzz import campaign
 
     if seconds is not None and not seconds > 0:
         raise InputError(f"--seconds must be a positive number, got {seconds}")
-    options = session.FuzzOptions(
+    options = campaign.FuzzOptions(
         backend=backend,
         settings=settings_for(
             [backend], Path.cwd(), timeout=timeout, cell_vm=cell_vm, packages=packages
@@ -63,4 +63,4 @@ def fuzz(
         known=known,
         out=out,
     )
-    raise typer.Exit(session.fuzz(options))
+    raise typer.Exit(campaign.fuzz(options))

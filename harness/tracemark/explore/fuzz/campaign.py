@@ -21,7 +21,7 @@ from tracemark.errors import InputError, SetupError, did_you_mean
 from tracemark.explore.fuzz.causes import Cause
 from tracemark.explore.fuzz.findings import Findings
 from tracemark.explore.fuzz.search import Search
-from tracemark.explore.strategies.cases import KINDS
+from tracemark.explore.strategies.cases import GENERATORS
 from tracemark.kinds.loading import load_suite
 from tracemark.protocol.jobs import BackendInfo
 from tracemark.report.known import load_known
@@ -32,6 +32,8 @@ _SECONDS_BETWEEN_LOG_LINES = 10
 
 @dataclass(frozen=True)
 class FuzzOptions:
+    """The options of `tracemark fuzz`, as docs/fuzzing.md describes them."""
+
     backend: str
     settings: Settings
     kinds: Sequence[str]
@@ -54,13 +56,13 @@ def fuzz(options: FuzzOptions) -> int:
         search = Search(
             backend, _kinds(options, info), options.seed, options.seconds, options.examples
         )
-        search.set_aside(known)
-        interrupted = _watch(search, options, info)
+        search.add_known(known)
+        interrupted = _run_with_progress(search, options, info)
     finally:
         # Whatever it says while it stops belongs to no example.
         with suppress(BackendFault):
             backend.close()
-    print(_tally(search) + (f", written to {options.out}" if search.found else ""))
+    print(_summary(search) + (f", written to {options.out}" if search.found else ""))
     if interrupted:
         return 130
     if search.mostly_unrun and not search.found:
@@ -102,17 +104,19 @@ def _start(backend: Backend, name: str) -> BackendInfo:
 
 def _kinds(options: FuzzOptions, info: BackendInfo) -> list[str]:
     for kind in options.kinds:
-        if kind not in KINDS:
-            raise InputError(f"unknown kind {kind!r}", hint=did_you_mean(kind, KINDS))
-    wanted = options.kinds or KINDS
-    kinds = [name for name in KINDS if name in wanted and KINDS[name].feature in info.features]
+        if kind not in GENERATORS:
+            raise InputError(f"unknown kind {kind!r}", hint=did_you_mean(kind, GENERATORS))
+    wanted = options.kinds or GENERATORS
+    kinds = [
+        name for name in GENERATORS if name in wanted and GENERATORS[name].feature in info.features
+    ]
     if not kinds or len(kinds) < len(set(options.kinds)):
-        lacking = sorted({KINDS[name].feature for name in wanted} - info.features)
+        lacking = sorted({GENERATORS[name].feature for name in wanted} - info.features)
         raise InputError(f"{options.backend} does not declare the feature {' or '.join(lacking)}")
     return kinds
 
 
-def _watch(search: Search, options: FuzzOptions, info: BackendInfo) -> bool:
+def _run_with_progress(search: Search, options: FuzzOptions, info: BackendInfo) -> bool:
     """Run the search, writing each finding at once. Returns whether it was interrupted."""
     tested = f"{info.name} ({info.version})"
     stem = options.settings.cell_vm.stem if options.settings.cell_vm else info.name
@@ -131,17 +135,17 @@ def _watch(search: Search, options: FuzzOptions, info: BackendInfo) -> bool:
 
     def on_change(cause: Cause) -> None:
         path = findings.write(cause)
-        if len(cause.shown) == 1:
+        if len(cause.examples) == 1:
             print(
                 printable(f"{len(search.found):>3}. {cause.signatures[0]}\n     {path}"), flush=True
             )
 
     def on_step() -> None:
         nonlocal logged
-        progress.update(task, description=_tally(search))
+        progress.update(task, description=_summary(search))
         if progress.disable and time.monotonic() - logged > _SECONDS_BETWEEN_LOG_LINES:
             logged = time.monotonic()
-            print(f"{logged - search.started:.0f} s: {_tally(search)}", file=sys.stderr)
+            print(f"{logged - search.started:.0f} s: {_summary(search)}", file=sys.stderr)
 
     search.on_change, search.on_step = on_change, on_step
     try:
@@ -152,8 +156,8 @@ def _watch(search: Search, options: FuzzOptions, info: BackendInfo) -> bool:
     return False
 
 
-def _tally(search: Search) -> str:
+def _summary(search: Search) -> str:
     counts, causes = search.counts, len(search.found)
-    fates = ", ".join(f"{count:,} {fate}" for fate, count in sorted(counts.items()))
+    results = ", ".join(f"{count:,} {result}" for result, count in sorted(counts.items()))
     examples = f"{counts.total():,} example{'s' * (counts.total() != 1)}"
-    return f"{examples} ({fates or 'none ran'}): {causes} cause{'s' * (causes != 1)}"
+    return f"{examples} ({results or 'none ran'}): {causes} cause{'s' * (causes != 1)}"

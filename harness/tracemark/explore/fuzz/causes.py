@@ -7,28 +7,30 @@ from tracemark.explore.fuzz.comparison import Disagreement, Signature
 
 @dataclass(eq=False)
 class Cause:
-    """`shown` holds a shrunk disagreement for each symptom; it is empty if the cause is known."""
+    """One presumed bug. Unless it is known, `examples` has a shrunk case for each symptom."""
 
     signatures: list[Signature]
-    shown: list[Disagreement] = field(default_factory=list)
+    examples: list[Disagreement] = field(default_factory=list)
     known_as: str = ""
-    # Oddities that examples of this cause held and did not need.
+    # Triggers that examples of this cause held and did not need.
     incidental: set[str] = field(default_factory=set)
 
-    def suggests(self, unshrunk: Signature) -> bool:
-        """Whether an example shows as this cause does, and has all that the cause takes.
+    def likely_explains(self, unshrunk: Signature) -> bool:
+        """Whether an example has this cause's symptom and triggers, and so needs no shrinking.
 
-        Every example has all that a cause without oddities takes. So that it hides no other
-        cause, each further oddity must first have been shrunk away once.
+        A cause with no triggers would match every example with its symptom, and hide other causes.
+        So it only matches triggers that shrinking has already shown to be incidental.
         """
         return any(
-            own.core <= unshrunk.oddities if own.core else unshrunk.oddities <= self.incidental
+            own.main_triggers <= unshrunk.triggers
+            if own.main_triggers
+            else unshrunk.triggers <= self.incidental
             for own in self.signatures
             if own.symptom == unshrunk.symptom
         )
 
     def explains(self, shrunk: Signature) -> bool:
-        """A known failure excuses only the way in which its case fails."""
+        """Whether a shrunk case has this cause. A known failure covers only its own symptom."""
         return any(
             same_cause(own, shrunk) and (own.symptom == shrunk.symptom or not self.known_as)
             for own in self.signatures
@@ -36,8 +38,8 @@ class Cause:
 
 
 def same_cause(left: Signature, right: Signature) -> bool:
-    """For shrunk cases, in which each oddity is needed for the disagreement."""
-    if not (left.core and right.core):
+    """Whether two shrunk cases, which need each of their triggers, show one bug."""
+    if not (left.main_triggers and right.main_triggers):
         return left == right
-    nested = left.core <= right.core or right.core <= left.core
-    return left.core == right.core or (nested and left.symptom == right.symptom)
+    nested = left.main_triggers <= right.main_triggers or right.main_triggers <= left.main_triggers
+    return left.main_triggers == right.main_triggers or (nested and left.symptom == right.symptom)

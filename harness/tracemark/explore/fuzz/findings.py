@@ -13,21 +13,24 @@ _MAX_STEM = 70
 
 
 class Findings:
+    """The files in `folder`. `backend` starts their names, and `origin` their heading."""
+
     def __init__(self, folder: Path, backend: str, origin: str) -> None:
         self.files: dict[Cause, Path] = {}
         self._folder, self._backend, self._origin = folder, backend, origin
 
     def write(self, cause: Cause) -> Path:
+        """Write the cause's cases, never over a file that a user wrote or edited."""
         if cause not in self.files or not _is_replaceable(self.files[cause]):
             self.files[cause] = self._free_path(cause)
-        cases: list[JsonObject] = [found.case() for found in cause.shown]
+        cases: list[JsonObject] = [found.case() for found in cause.examples]
         comment = f"{self._origin}\nThe expectations are what the reference does."
         write_suite(self.files[cause], cases, comment)
         return self.files[cause]
 
     def _free_path(self, cause: Cause) -> Path:
         signature = cause.signatures[0]
-        about = " ".join(sorted(signature.core)) or signature.symptom
+        about = " ".join(sorted(signature.main_triggers)) or signature.symptom
         words = re.findall(r"[a-z0-9]+", f"{self._backend} {about}".lower())
         stem = "-".join(word for word in words if word not in ("a", "an", "the"))[
             :_MAX_STEM

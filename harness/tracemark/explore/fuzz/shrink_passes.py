@@ -1,22 +1,29 @@
-"""Smaller versions of a draft, the boldest first. Most are invalid, and cost nothing to try."""
+"""Shrink passes: each gives smaller versions of a draft, the largest reductions first.
+
+Many versions are invalid, which the reference finds out before a backend is asked.
+"""
 
 import json
 import re
 from collections.abc import Callable, Iterator
 from string import ascii_letters
+from typing import Literal, cast
 
 from tracemark._support.values import Json
-from tracemark.explore.strategies.realize import Draft
+from tracemark.explore.strategies.drafts import Draft
 from tracemark.explore.strategies.sources import TOKEN
 from tracemark.ir.catalog import BASE_TYPES
 
-_CODE_KEYS = ("workflow", "source", "cells")
+_SOURCE_KEYS: tuple[Literal["workflow", "source"], ...] = ("workflow", "source")
+_CODE_KEYS = (*_SOURCE_KEYS, "cells")
+# The most tokens that one step removes: enough for a comparison or an argument.
+_MAX_TOKENS = 8
 _DECLARED = re.compile(
     r"(?m)^\s*(?:workflow|stage(?: @\w+)?) (\w+)|^\s*(\w+): (?:string|bool|path|number|json)\b"
 )
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _PLAIN_OPERANDS = ("1", '"a"', "[]")
-Cuts = Callable[[Draft], Iterator[Draft]]
+ShrinkPass = Callable[[Draft], Iterator[Draft]]
 
 
 def _parts(value: Json) -> Iterator[Json]:
@@ -33,15 +40,24 @@ def _parts(value: Json) -> Iterator[Json]:
         yield value // 2
 
 
-def _in_code(cut: Callable[[str], Iterator[str]]) -> Cuts:
-    def cuts(draft: Draft) -> Iterator[Draft]:
-        for key in draft.keys() & ("workflow", "source"):
-            yield from (draft | {key: text} for text in cut(draft[key]))
+def _without_a_part(draft: Draft) -> Iterator[Draft]:
+    # Every key of a draft is optional, so it stays one whatever is left out.
+    return cast(Iterator[Draft], _parts(cast(Json, draft)))
+
+
+def _with_source(draft: Draft, text: str) -> Draft:
+    return draft | {"workflow": text} if "workflow" in draft else draft | {"source": text}
+
+
+def _in_code(shrink: Callable[[str], Iterator[str]]) -> ShrinkPass:
+    def shrink_pass(draft: Draft) -> Iterator[Draft]:
+        for key in filter(draft.__contains__, _SOURCE_KEYS):
+            yield from (_with_source(draft, text) for text in shrink(draft[key]))
         for index, code in enumerate(cells := draft.get("cells", ())):
-            for text in cut(code):
+            for text in shrink(code):
                 yield draft | {"cells": [*cells[:index], text, *cells[index + 1 :]]}
 
-    return cuts
+    return shrink_pass
 
 
 def _block_end(lines: list[str], start: int) -> int:
@@ -104,7 +120,7 @@ def _brackets(text: str) -> Iterator[str]:
 
 
 def _joined(head: str, tail: str) -> str:
-    """Without the blank that a cut leaves over."""
+    """Without the blank that a removal leaves over."""
     if head.rstrip(" ")[-1:] in ("", "\n", "(", "[", "{"):
         return head + tail.lstrip(" ")
     return (head.rstrip(" ") if tail[:1] in " \n,)];" else head) + tail
@@ -122,7 +138,7 @@ def _tokens(text: str) -> Iterator[str]:
     tokens = list(TOKEN.finditer(text))
     for index, token in enumerate(tokens):
         start = token.start()
-        for last in reversed(tokens[index : index + 8]):
+        for last in reversed(tokens[index : index + _MAX_TOKENS]):
             if "\n" not in text[start : last.end()]:
                 yield _joined(text[:start], text[last.end() :])
         if (plain := _plain_token(token[0])) != token[0]:
@@ -135,27 +151,27 @@ def _merged_cells(draft: Draft) -> Iterator[Draft]:
 
 
 def _renamings(draft: Draft) -> Iterator[Draft]:
-    """One name made plain, in the code and wherever the wishes use it as a key."""
-    for key in draft.keys() & ("workflow", "source"):
+    """One name made plain, in the code and wherever the answers use it as a key."""
+    for key in filter(draft.__contains__, _SOURCE_KEYS):
         text = draft[key]
         words = set(TOKEN.findall(text))
         for name in (name for name in _declared(text) if len(name) > 1):
             is_field = not re.search(rf"(workflow|stage|@\w+) {name}\b", text)
             letters = ascii_letters if is_field else ascii_letters.swapcase()
             fresh = next(letter for letter in letters if letter not in words)
-            wishes = json.dumps(draft | {key: ""}).replace(f'"{name}":', f'"{fresh}":')
+            renamed = json.dumps(_with_source(draft, "")).replace(f'"{name}":', f'"{fresh}":')
             # A name that is also a word of the language must stay where it is that word.
             for pattern in (
                 rf"\b{name}\b",
                 rf"\b{name}\b(?=: (?:string|bool|path|number|json)| {{)",
             ):
-                yield json.loads(wishes) | {key: re.sub(pattern, fresh, text)}
+                yield _with_source(json.loads(renamed), re.sub(pattern, fresh, text))
 
 
-PASSES: tuple[Cuts, ...] = (
+PASSES: tuple[ShrinkPass, ...] = (
     _in_code(_names),
     _in_code(_lines),
-    _parts,
+    _without_a_part,
     _merged_cells,
     _renamings,
     _in_code(_brackets),

@@ -1,23 +1,26 @@
-"""What is unusual in a case. Read off the case itself, so written cases have oddities too.
+"""A case's triggers: the unusual things in it that could set off a bug.
 
-One oddity stands for all that one slip in a runtime would get wrong together.
+They are read from the case and its run, so a written case has triggers too. Inputs that one missing
+check would get wrong share a trigger.
 """
 
 import json
 import re
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
+from typing import cast
 
 from tracemark._support.values import MAX_EXACT_INTEGER, Json, JsonObject
 from tracemark.explore.strategies.names import name_group
-from tracemark.explore.strategies.realize import is_repaired, output_types
+from tracemark.explore.strategies.realize import is_repaired
 from tracemark.explore.strategies.sources import TOKEN
 from tracemark.ir.catalog import CATALOG, CONFIRM, acceptor
 from tracemark.ir.models import Node, Workflow
-from tracemark.ir.queries import model_capabilities
+from tracemark.ir.queries import declared_outputs, model_capabilities
 from tracemark.kinds.cells.case import CellCase
 from tracemark.kinds.workflow.case import WorkflowCase
 from tracemark.protocol.exchange import Failure, Reply
+from tracemark.protocol.job_bodies import WorkflowJob
 from tracemark.reference.replies import UnreadableReply, parse_reply
 from tracemark.runner import Result
 
@@ -28,7 +31,7 @@ _UNREADABLE = {
     "no JSON object": "a reply without JSON",
 }
 _CALLS = "a cell that calls "
-_MISHAPS = frozenset(
+_COMMON_ERRORS = frozenset(
     {
         *(f"{fault} output" for fault in ("an unknown", "a missing", "a mistyped")),
         *(f"{fault} argument" for fault in ("an unknown", "a missing")),
@@ -41,7 +44,7 @@ _BETWEEN_TRANSITIONS = re.compile(
     r"=>\s*\w+\s+(?!transition|stage)\w+\s*:(?:(?!\bstage\b)[\s\S])*?\btransition\b"
 )
 # These only carry a value out of a cell.
-_CARRIERS = ("print", "return_result")
+_OUTPUT_BUILTINS = ("print", "return_result")
 _NOT_JSON = {
     r"NaN|Infinity": "NaN in a reply",
     r"\de\d{3}": "a number too large for a double",
@@ -49,17 +52,16 @@ _NOT_JSON = {
 }
 
 
-def oddities(reference: Result) -> frozenset[str]:
-    """`reference` is the case's run on the reference."""
+def triggers(reference: Result) -> frozenset[str]:
+    """The triggers of a case, given its run on the reference."""
     case = reference.case
     if isinstance(case, CellCase):
         return frozenset(_of_cells(case, reference))
     if not isinstance(case, WorkflowCase):
         return frozenset()
     if (workflow := case.compiled.workflow) is None:
-        rule = re.search(r"\[([\w.-]+)\]$", case.compiled.refusal, re.MULTILINE)
         # The grammar is one rule, and would make one cause of all faults in a parser.
-        rules = {rule[1]} - {"syntax.grammar"} if rule else set()
+        rules = set(case.compiled.rules[:1]) - {"syntax.grammar"}
         return frozenset(f"source that breaks {name}" for name in rules)
     found = [*_of_source(case.compiled.text, workflow), *_of_names(workflow)]
     if not case.expect.compiles:
@@ -69,9 +71,9 @@ def oddities(reference: Result) -> frozenset[str]:
     return frozenset(found)
 
 
-def core_of(found: frozenset[str]) -> frozenset[str]:
-    """A mishap or a builtin is often just the means to get somewhere, so it counts only alone."""
-    return frozenset(o for o in found - _MISHAPS if not o.startswith(_CALLS)) or found
+def main_triggers(found: frozenset[str]) -> frozenset[str]:
+    """A common error or a builtin often only leads a run to the bug, so it counts only alone."""
+    return frozenset(o for o in found - _COMMON_ERRORS if not o.startswith(_CALLS)) or found
 
 
 def _of_names(workflow: Workflow) -> Iterator[str]:
@@ -105,7 +107,7 @@ def _of_source(text: str, workflow: Workflow) -> Iterator[str]:
 
 def _of_workflow(case: WorkflowCase, workflow: Workflow) -> Iterator[str]:
     plan = case.plan("native")
-    mocks = [] if isinstance(plan, str) else plan.job.body["tools"]
+    mocks = [] if isinstance(plan, str) else cast(WorkflowJob, plan.job.body)["tools"]
     with_json = {m["capability"] for m in mocks if {"json", "json?"} & set(m["params"].values())}
     for node in workflow.nodes:
         if any(write.type.endswith("[]") and write.type != "string[]" for write in node.writes):
@@ -120,11 +122,11 @@ def _of_workflow(case: WorkflowCase, workflow: Workflow) -> Iterator[str]:
 
 def _of_settings(case: WorkflowCase, workflow: Workflow) -> Iterator[str]:
     types = {given.id: given.type for given in workflow.inputs}
-    yield from (f"{fault} input" for fault in _misfits(types, case.inputs))
+    yield from (f"{fault} input" for fault in _type_errors(types, case.inputs))
     yield from _of_value(list(case.inputs.values()))
     capabilities = [tool.capability for tool in case.tools.values()]
     options = {k: v for o in (case.defaults, case.options) if o for k, v in o.given().items()}
-    for oddity, holds in {
+    for trigger, holds in {
         "limits given as defaults": case.defaults and case.defaults.given().keys() - {"protocol"},
         "no round limit": options.get("max_tool_rounds", 0) is None,
         "a step limit of 0": options.get("max_steps") == 0,
@@ -135,10 +137,10 @@ def _of_settings(case: WorkflowCase, workflow: Workflow) -> Iterator[str]:
         "a capability without a tool": set(workflow.capabilities) - set(capabilities),
     }.items():
         if holds:
-            yield oddity
+            yield trigger
 
 
-def _misfits(types: Mapping[str, str], given: JsonObject) -> Iterator[str]:
+def _type_errors(types: Mapping[str, str], given: JsonObject) -> Iterator[str]:
     if given.keys() - types.keys():
         yield "an unknown"
     for name, kind in types.items():
@@ -179,7 +181,7 @@ def _of_replies(case: WorkflowCase, workflow: Workflow, run: Result) -> Iterator
         elif isinstance(call.args, dict):
             tool = case.tools[call.tool]
             params = CATALOG[tool.capability] | tool.params
-            yield from (f"{fault} argument" for fault in _misfits(params, call.args))
+            yield from (f"{fault} argument" for fault in _type_errors(params, call.args))
             yield from _of_value(call.args)
 
 
@@ -208,7 +210,7 @@ def _of_text(reply: Reply, node: Node, enveloped: bool) -> Iterator[str]:
         yield "an output without its envelope"
         return
     output = output["output"] if enveloped else output
-    yield from (f"{fault} output" for fault in _misfits(output_types(node), output))
+    yield from (f"{fault} output" for fault in _type_errors(declared_outputs(node), output))
     yield from _of_value(output)
 
 
@@ -216,7 +218,7 @@ def _of_exec_arguments(case: WorkflowCase, workflow: Workflow, run: Result) -> I
     """Follows the run, since what a reference holds is known only then."""
     nodes, outputs = {node.id: node for node in workflow.nodes}, dict[str, JsonObject]()
     for event, following in pairwise(run.events):
-        if event["kind"] == "stage_completed":
+        if event["kind"] == "stage_completed" and isinstance(event["output"], dict):
             outputs[event["stage"]] = event["output"]
         if event["kind"] != "stage_started":
             continue
@@ -237,26 +239,29 @@ def _of_exec_arguments(case: WorkflowCase, workflow: Workflow, run: Result) -> I
 def _of_results(case: WorkflowCase, workflow: Workflow, run: Result) -> Iterator[str]:
     nodes = {node.id: node for node in workflow.nodes}
     for tool, _, result, at in run.script.calls:
-        node, capability = nodes[run.events[at - 1]["stage"]], case.tools[tool].capability
+        node, capability = nodes[str(run.events[at - 1].get("stage"))], case.tools[tool].capability
         is_own = node.execution.kind == "tool" and node.execution.capability == capability
         if isinstance(result, Failure):
             yield "a tool that fails"
-        elif capability == CONFIRM and not is_own and not isinstance(result, bool):
+            continue
+        if capability == CONFIRM and not is_own and not isinstance(result, bool):
             yield "an approval that is no bool"
         elif is_own and not isinstance(result, dict):
             yield "a result that is no object"
-        elif is_own:
-            yield from (f"{fault} result field" for fault in _misfits(output_types(node), result))
+        elif is_own and isinstance(result, dict):
+            yield from (
+                f"{fault} result field" for fault in _type_errors(declared_outputs(node), result)
+            )
         yield from _of_value(result)
 
 
 def _of_cells(case: CellCase, run: Result) -> Iterator[str]:
     for event in run.events:
-        if event.get("outcome") == "error":
+        if event["kind"] == "cell_completed" and event["outcome"] == "error":
             yield f"a cell that fails with: {template(event['message'])}"
     for piece in (piece for cell in case.cells for piece in cell.code):
         called = re.findall(r"(?<![.\w])(?!(?:if|for|while)\b)(\w+)\(", piece.text)
-        yield from (_CALLS + name for name in called if name not in _CARRIERS)
+        yield from (_CALLS + name for name in called if name not in _OUTPUT_BUILTINS)
         yield from ["a negative index"] * bool(re.search(r"[\w\])\"]\[[ (]*-", piece.text))
     yield from _of_value([case.variables, case.fields, [t.always for t in case.tools.values()]])
 

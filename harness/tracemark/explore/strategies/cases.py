@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 
 from tracemark._support.values import JsonObject
 from tracemark.errors import InputError, did_you_mean
-from tracemark.explore.strategies.cells import CELL_TWISTS, cell_drafts, fit_cells
-from tracemark.explore.strategies.realize import Draft, fit_workflow
+from tracemark.explore.strategies.cells import CELL_TWISTS, cell_drafts, realize_cells
+from tracemark.explore.strategies.drafts import Draft
+from tracemark.explore.strategies.realize import realize_workflow
 from tracemark.explore.strategies.scripts import workflow_drafts, workflow_twists
-from tracemark.explore.strategies.sources import SOURCE_TWISTS, fit_source, source_drafts
+from tracemark.explore.strategies.sources import SOURCE_TWISTS, realize_source, source_drafts
 from tracemark.kinds.loading import parse_case
 from tracemark.protocol.exchange import ActionProtocol
 from tracemark.protocol.features import FEATURES
@@ -19,25 +20,32 @@ from tracemark.protocol.jobs import BackendInfo
 
 
 @dataclass(frozen=True)
-class Kind:
-    """A kind of generated case. A twist is one unusual thing, which a draft is built around."""
+class Generator:
+    """Makes one kind of case, for backends with `feature`.
+
+    A twist is one unusual thing that a draft is built around. `twists` lists those that suit a
+    backend's features, `drafts` draws drafts that have some, and `realize` makes a draft a case.
+    """
 
     feature: str
     twists: Callable[[Collection[str]], Sequence[str]]
     drafts: Callable[[Collection[str], Collection[str]], st.SearchStrategy[Draft]]
-    fit: Callable[[Draft, ActionProtocol], JsonObject | None]
+    realize: Callable[[Draft, ActionProtocol], JsonObject | None]
 
 
-KINDS = {
-    "workflows": Kind("workflows", workflow_twists, workflow_drafts, fit_workflow),
-    "source": Kind("workflows", lambda _: SOURCE_TWISTS, source_drafts, lambda d, _: fit_source(d)),
-    "cells": Kind("cells", lambda _: CELL_TWISTS, cell_drafts, lambda d, _: fit_cells(d)),
+GENERATORS = {
+    "workflows": Generator("workflows", workflow_twists, workflow_drafts, realize_workflow),
+    "source": Generator(
+        "workflows", lambda _: SOURCE_TWISTS, source_drafts, lambda d, _: realize_source(d)
+    ),
+    "cells": Generator("cells", lambda _: CELL_TWISTS, cell_drafts, lambda d, _: realize_cells(d)),
 }
-_EVERYTHING = BackendInfo("any", "", frozenset(FEATURES))
+# A backend with `wants-ir` has no compiler, so that feature would rule cases out.
+_EVERYTHING = BackendInfo("any", "", frozenset(FEATURES) - {"wants-ir"})
 
 
 def _cases(
-    kind: Kind, backend: BackendInfo | None, twists: Sequence[str] | None
+    kind: Generator, backend: BackendInfo | None, twists: Sequence[str] | None
 ) -> st.SearchStrategy[JsonObject]:
     info = backend or _EVERYTHING
     offered = kind.twists(info.features)
@@ -48,7 +56,7 @@ def _cases(
     drafts = (some if twists is None else st.just(twists)).flatmap(
         partial(kind.drafts, info.features)
     )
-    return drafts.map(lambda draft: kind.fit(draft, info.protocol) or {}).filter(
+    return drafts.map(lambda draft: kind.realize(draft, info.protocol) or {}).filter(
         lambda case: case and not isinstance(parse_case(case).plan_for(info), str)
     )
 
@@ -60,14 +68,14 @@ def workflow_cases(
 
     Each has all of `twists`, from `workflow_twists`; by default, up to two of any.
     """
-    return _cases(KINDS["workflows"], backend, twists)
+    return _cases(GENERATORS["workflows"], backend, twists)
 
 
 def source_cases(backend: BackendInfo | None = None) -> st.SearchStrategy[JsonObject]:
     """Raw cases of near-valid source, which expect what the reference's compiler decides."""
-    return _cases(KINDS["source"], backend, None)
+    return _cases(GENERATORS["source"], backend, None)
 
 
 def cell_cases() -> st.SearchStrategy[JsonObject]:
     """Raw cases of cells, which expect what the reference's VM gives."""
-    return _cases(KINDS["cells"], None, None)
+    return _cases(GENERATORS["cells"], None, None)

@@ -6,9 +6,10 @@ from collections.abc import Collection
 from hypothesis import strategies as st
 
 from tracemark._support.values import JsonObject
-from tracemark.explore.strategies.realize import Draft
+from tracemark.explore.strategies.drafts import Draft
 from tracemark.explore.strategies.values import pick, values_of
 from tracemark.kinds.loading import parse_case
+from tracemark.protocol.events import CellCompleted
 from tracemark.runner import run_case
 
 # A capital stands for an expression: Number, String, Bool, Array, Object, or any Value.
@@ -62,6 +63,8 @@ _START = 'let n = 1;\nlet s = "a";\nlet a = [1, 2];\nlet o = {k: 1};'
 
 @st.composite
 def cell_drafts(draw: st.DrawFn, features: Collection[str], twists: Collection[str]) -> Draft:
+    """One or two cells, expanded at random from the grammar above to a depth of three."""
+
     def expand(form: str, depth: int) -> str:
         def fill(slot: re.Match[str]) -> str:
             if depth == 0 or not draw(st.booleans()):
@@ -85,19 +88,35 @@ def cell_drafts(draw: st.DrawFn, features: Collection[str], twists: Collection[s
     }
 
 
-def fit_cells(draft: Draft) -> JsonObject | None:
-    """None if the draft holds no cell, or one that the reference cannot parse."""
+def realize_cells(draft: Draft) -> JsonObject | None:
+    """The case, or None if the draft holds no cell or one that the reference cannot parse."""
     if not draft.get("cells"):
         return None
-    case = {"name": "generated"} | {key: value for key, value in draft.items() if value}
-    probe = case | {"cells": [{"code": code, "kind": "result"} for code in draft["cells"]]}
+    given: JsonObject = {
+        "name": "generated",
+        "cells": draft["cells"],
+        "variables": draft.get("variables"),
+        "fields": draft.get("fields"),
+        "tools": draft.get("tools"),
+    }
+    case: JsonObject = {key: value for key, value in given.items() if value}
+    probe: JsonObject = case | {
+        "cells": [{"code": code, "kind": "result"} for code in draft["cells"]]
+    }
     events = run_case(parse_case(probe)).events
     outcomes = [event for event in events if event["kind"] == "cell_completed"]
     if any(outcome.get("message", "").startswith("syntax error") for outcome in outcomes):
         return None
     cells = [
-        {"code": code, "kind": outcome["outcome"]}
-        | {key: outcome[key] for key in ("value", "prints") if key in outcome}
-        for code, outcome in zip(draft["cells"], outcomes, strict=True)
+        _expected(code, outcome) for code, outcome in zip(draft["cells"], outcomes, strict=True)
     ]
     return case | {"cells": cells}
+
+
+def _expected(code: str, outcome: CellCompleted) -> JsonObject:
+    cell: JsonObject = {"code": code, "kind": outcome["outcome"]}
+    if "value" in outcome:
+        cell["value"] = outcome["value"]
+    if "prints" in outcome:
+        cell["prints"] = outcome["prints"]
+    return cell

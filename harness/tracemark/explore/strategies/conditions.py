@@ -20,6 +20,7 @@ class Conditions:
     numbers: Sequence[float] = NUMBERS
 
     def condition(self, depth: int = 2) -> str:
+        """A bool expression, nested at most `depth` levels deep."""
         forms = ["name"] * bool(self._named("bool"))
         forms += ["method", "method", "in"] * bool(self.methods and self._named("string", "path"))
         forms += ["compare"] + ["not", "and", "or"] * bool(depth)

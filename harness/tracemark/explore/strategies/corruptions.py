@@ -1,4 +1,4 @@
-"""Named ways to spoil a valid reply, call, result or set of inputs."""
+"""Named ways to corrupt a valid reply, call, result or set of inputs."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -25,7 +25,7 @@ def _without_first(types: Types, valid: JsonObject) -> JsonObject:
 
 
 # For anything that is an object of typed fields.
-FIELD_FLAWS: dict[str, Callable[[Types, JsonObject], JsonObject]] = {
+FIELD_CORRUPTIONS: dict[str, Callable[[Types, JsonObject], JsonObject]] = {
     "mistyped field": _mistyped,
     "field inside an array": _wrapped,
     "missing field": _without_first,
@@ -37,16 +37,16 @@ Write = Callable[[JsonObject], str]
 
 
 def _last_value(raw: str, *kinds: str) -> Callable[[Types, JsonObject, Write], str]:
-    """A flaw that writes `raw` as the value of a field that could hold what it seems to mean."""
+    """Writes `raw` as the value of a field that could hold what it seems to mean."""
 
-    def spoil(types: Types, valid: JsonObject, write: Write) -> str:
+    def corrupt(types: Types, valid: JsonObject, write: Write) -> str:
         fitting = [name for name, kind in types.items() if kind.removesuffix("?") in kinds]
         name = next(iter(fitting or types), "surplus")
         others = {key: value for key, value in valid.items() if key != name}
         head, _, tail = write(others | {name: "@@"}).rpartition('"@@"')
         return head + raw.removesuffix("…") + ("" if raw.endswith("…") else tail)
 
-    return spoil
+    return corrupt
 
 
 def _other_answer(valid: JsonObject) -> JsonObject:
@@ -59,7 +59,7 @@ def _text(change: Callable[[str], str]) -> Callable[[Types, JsonObject, Write], 
 
 
 # `write` renders an output for the protocol in use.
-TEXT_FLAWS: dict[str, Callable[[Types, JsonObject, Write], str]] = {
+TEXT_CORRUPTIONS: dict[str, Callable[[Types, JsonObject, Write], str]] = {
     "prose": _text(lambda text: "I cannot do that."),
     "empty": _text(lambda text: ""),
     "blank": _text(lambda text: " \n"),
@@ -86,7 +86,7 @@ TEXT_FLAWS: dict[str, Callable[[Types, JsonObject, Write], str]] = {
 }
 
 # These change how a valid reply's text arrives.
-DELIVERY_FLAWS: dict[str, Callable[[str], JsonObject]] = {
+DELIVERY_CORRUPTIONS: dict[str, Callable[[str], JsonObject]] = {
     "token limit": lambda text: {"text": text, "finish": "length"},
     "provider error": lambda text: {"error": "down"},
     "unreadable": lambda text: {"malformed": "garbled"},
@@ -97,13 +97,13 @@ DELIVERY_FLAWS: dict[str, Callable[[str], JsonObject]] = {
     "stream that fails": lambda text: {"stream": [text[:1]], "error": "down"},
 }
 
-RESULT_FLAWS: dict[str, Callable[[JsonObject], JsonObject]] = {
+RESULT_CORRUPTIONS: dict[str, Callable[[JsonObject], JsonObject]] = {
     "failure": lambda valid: {"error": "broken"},
     "null": lambda valid: {"value": None},
     "bare value": lambda valid: {"value": next(iter(valid.values()), 1)},
 }
 
-APPROVAL_FLAWS: dict[str, JsonObject] = {
+APPROVAL_CORRUPTIONS: dict[str, JsonObject] = {
     "refusal": {"value": False},
     "failure": {"error": "broken"},
     "null": {"value": None},

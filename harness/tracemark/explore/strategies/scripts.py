@@ -1,4 +1,4 @@
-"""Drafts of workflow cases: a workflow, and wishes for its inputs, options, model and tools."""
+"""Drafts of workflow cases: a workflow, its inputs and options, and its answers."""
 
 from collections.abc import Collection
 
@@ -6,29 +6,35 @@ from hypothesis import strategies as st
 
 from tracemark._support.values import JsonObject
 from tracemark.explore.strategies.corruptions import (
-    APPROVAL_FLAWS,
-    DELIVERY_FLAWS,
-    FIELD_FLAWS,
-    RESULT_FLAWS,
-    TEXT_FLAWS,
+    APPROVAL_CORRUPTIONS,
+    DELIVERY_CORRUPTIONS,
+    FIELD_CORRUPTIONS,
+    RESULT_CORRUPTIONS,
+    TEXT_CORRUPTIONS,
     Types,
 )
-from tracemark.explore.strategies.realize import Draft, output_types
+from tracemark.explore.strategies.drafts import AnswerDraft, Draft
 from tracemark.explore.strategies.values import pick, values_of
 from tracemark.explore.strategies.workflows import WORKFLOW_TWISTS, workflows
 from tracemark.ir.catalog import CATALOG
 from tracemark.ir.models import Node, Workflow
-from tracemark.ir.queries import model_capabilities
+from tracemark.ir.queries import declared_outputs, model_capabilities
 from tracemark.kinds.workflow.compiled import compile_job
 
 _LIMITS = ("max_steps", "max_model_retries", "max_tool_rounds")
 _TWISTS = (
     "values: hostile",
-    *(f"reply: {flaw}" for flaw in (*FIELD_FLAWS, *TEXT_FLAWS, *DELIVERY_FLAWS)),
-    *(f"call: {flaw}" for flaw in (*FIELD_FLAWS, "unknown tool", "optional arguments", "failure")),
-    *(f"result: {flaw}" for flaw in (*FIELD_FLAWS, *RESULT_FLAWS)),
-    *(f"confirm: {flaw}" for flaw in (*APPROVAL_FLAWS, "no tool")),
-    *(f"input: {flaw}" for flaw in FIELD_FLAWS),
+    *(
+        f"reply: {corruption}"
+        for corruption in (*FIELD_CORRUPTIONS, *TEXT_CORRUPTIONS, *DELIVERY_CORRUPTIONS)
+    ),
+    *(
+        f"call: {corruption}"
+        for corruption in (*FIELD_CORRUPTIONS, "unknown tool", "optional arguments", "failure")
+    ),
+    *(f"result: {corruption}" for corruption in (*FIELD_CORRUPTIONS, *RESULT_CORRUPTIONS)),
+    *(f"confirm: {corruption}" for corruption in (*APPROVAL_CORRUPTIONS, "no tool")),
+    *(f"input: {corruption}" for corruption in FIELD_CORRUPTIONS),
     "validator: rejects",
     "tools: two for one capability",
     "run: limits",
@@ -39,6 +45,7 @@ _TWISTS = (
     "run: cancelled",
     *WORKFLOW_TWISTS,
 )
+# By feature, the twists that a backend without it cannot run.
 _NEEDS = {
     "repair": ("fenced", "in prose", "trailing comma", "single quotes", "think block"),
     "empty-reply-fails": ("empty", "blank"),
@@ -63,39 +70,43 @@ def workflow_twists(features: Collection[str]) -> list[str]:
 
 @st.composite
 def workflow_drafts(draw: st.DrawFn, features: Collection[str], twists: Collection[str]) -> Draft:
+    """Drafts that have all of `twists`, for a backend with these features."""
     source = draw(workflows(features, twists))
     compiled = compile_job({"source": source})
     assert compiled.workflow, f"{compiled.refusal}\n{source}"
-    return {"workflow": source} | _Wisher(draw, compiled.workflow, twists).wishes(features)
+    return _Drafter(draw, compiled.workflow, twists).draft(source, features)
 
 
-class _Wisher:
+class _Drafter:
     def __init__(self, draw: st.DrawFn, workflow: Workflow, twists: Collection[str]) -> None:
         self.draw, self.workflow, self.twists = draw, workflow, twists
-        self.flaws = dict(twist.split(": ") for twist in twists)
+        self.corruptions = dict(twist.split(": ") for twist in twists)
         self.hostile = "values: hostile" in twists
 
-    def wishes(self, features: Collection[str]) -> Draft:
-        workflow, flaws = self.workflow, self.flaws
+    def draft(self, source: str, features: Collection[str]) -> Draft:
+        workflow, corruptions = self.workflow, self.corruptions
         inputs = {given.id: given.type for given in workflow.inputs}
         draft: Draft = {
-            "inputs": self.wish(inputs, flaws.get("input")),
+            "workflow": source,
+            "inputs": self.answer(inputs, corruptions.get("input")),
             "stages": {node.id: self.visits(node) for node in workflow.nodes},
             "options": self.options(features),
         }
         if workflow.policies:
             approvals = st.lists(st.sampled_from(("approval", "refusal")), max_size=2)
-            draft["approvals"] = [flaws["confirm"]] if "confirm" in flaws else self.draw(approvals)
-        if flaws.get("call") == "failure":
+            draft["approvals"] = (
+                [corruptions["confirm"]] if "confirm" in corruptions else self.draw(approvals)
+            )
+        if corruptions.get("call") == "failure":
             draft["results"] = [{"error": "broken"}] * self.draw(st.integers(1, 2))
         elif self.hostile:
             draft["results"] = [{"value": self.draw(values_of("json", hostile=True))}]
-        if "validator" in flaws:
+        if "validator" in corruptions:
             draft["verdicts"] = {workflow.workflow.entry: [False] * self.draw(st.integers(1, 4))}
-        if "tools" in flaws:
-            draft["spare tool"] = pick(self.draw, ("string", "number?"))
-        if flaws.get("confirm") == "no tool":
-            draft["no confirm tool"] = True
+        if "tools" in corruptions:
+            draft["spare_tool"] = pick(self.draw, ("string", "number?"))
+        if corruptions.get("confirm") == "no tool":
+            draft["no_confirm_tool"] = True
         return draft | self.run_settings()
 
     def options(self, features: Collection[str]) -> JsonObject:
@@ -128,33 +139,33 @@ class _Wisher:
             settings["adapters"] = {"default": "main", "stages": routed}
         return settings
 
-    def wish(self, types: Types, flaw: str | None = None) -> JsonObject:
+    def answer(self, types: Types, corruption: str | None = None) -> AnswerDraft:
         values = {
             name: self.draw(values_of(kind, hostile=self.hostile))
             for name, kind in types.items()
             if not kind.endswith("?") or self.draw(st.booleans())
         }
-        return {"values": values} | ({"flaw": flaw} if flaw else {})
+        return {"values": values, "corruption": corruption} if corruption else {"values": values}
 
-    def visits(self, node: Node) -> list[JsonObject]:
-        """Wishes for the stage's first two visits. The flaws go to the entry stage."""
-        flaws = self.flaws if node.id == self.workflow.workflow.entry else {}
-        types = output_types(node)
+    def visits(self, node: Node) -> list[AnswerDraft]:
+        """Answers for the stage's first two visits. The corruptions go to the entry stage."""
+        corruptions = self.corruptions if node.id == self.workflow.workflow.entry else {}
+        types = declared_outputs(node)
         if node.execution.kind == "tool":
-            return [self.wish(types, flaws.get("result")), self.wish(types)]
-        wishes: list[JsonObject] = []
+            return [self.answer(types, corruptions.get("result")), self.answer(types)]
+        answers: list[AnswerDraft] = []
         if capabilities := sorted(model_capabilities(node)):
             for index in range(self.draw(st.integers(1, 2))):
-                flaw = None if index else flaws.get("call")
-                calls = [self.call(capabilities, flaw)]
+                corruption = None if index else corruptions.get("call")
+                calls = [self.call(capabilities, corruption)]
                 calls += [self.call(capabilities, None)] if self.draw(st.booleans()) else []
-                wishes.append({"calls": calls})
-        if "reply" in flaws:
-            wishes += [self.wish(types, flaws["reply"])] * pick(self.draw, (1, 1, 1, 4))
-        elif "run" in flaws:
-            wishes += [{"flaw": "unknown field"}] * self.draw(st.integers(0, 2))
-        return [*wishes, self.wish(types), self.wish(types)]
+                answers.append({"calls": calls})
+        if "reply" in corruptions:
+            answers += [self.answer(types, corruptions["reply"])] * pick(self.draw, (1, 1, 1, 4))
+        elif "run" in corruptions:
+            answers += [AnswerDraft(corruption="unknown field")] * self.draw(st.integers(0, 2))
+        return [*answers, self.answer(types), self.answer(types)]
 
-    def call(self, capabilities: list[str], flaw: str | None) -> JsonObject:
+    def call(self, capabilities: list[str], corruption: str | None) -> AnswerDraft:
         capability = pick(self.draw, capabilities)
-        return {"capability": capability} | self.wish(CATALOG[capability], flaw)
+        return self.answer(CATALOG[capability], corruption) | {"capability": capability}

@@ -1,4 +1,4 @@
-"""Near-valid source: a valid workflow with one slip, which may or may not make it invalid."""
+"""Near-valid source: a valid workflow with one edit, which may or may not make it invalid."""
 
 import re
 from collections.abc import Collection
@@ -6,7 +6,8 @@ from collections.abc import Collection
 from hypothesis import strategies as st
 
 from tracemark._support.values import JsonObject
-from tracemark.explore.strategies.realize import Draft, has_keyword_names
+from tracemark.explore.strategies.drafts import Draft
+from tracemark.explore.strategies.realize import has_keyword_names
 from tracemark.explore.strategies.values import pick
 from tracemark.explore.strategies.workflows import workflows
 from tracemark.kinds.workflow.compiled import compile_job
@@ -58,6 +59,7 @@ SOURCE_TWISTS = (
 
 @st.composite
 def source_drafts(draw: st.DrawFn, features: Collection[str], twists: Collection[str]) -> Draft:
+    """A valid workflow, with the edit that each of `twists` names."""
     source = draw(workflows(features))
     for twist in twists:
         _, edit, unit = twist.split()
@@ -78,7 +80,8 @@ def source_drafts(draw: st.DrawFn, features: Collection[str], twists: Collection
     return {"source": source}
 
 
-def fit_source(draft: Draft) -> JsonObject:
+def realize_source(draft: Draft) -> JsonObject:
+    """The case, which expects what the reference's compiler decides."""
     compiled = compile_job({"source": draft["source"]})
     workflow = compiled.workflow
     needs = {"needs": ["keyword-names"]} if workflow and has_keyword_names(workflow) else {}

@@ -32,7 +32,7 @@ HOSTILE_TEXTS = (
 )
 _HOSTILE_NUMBERS = (-1, -0.5, 1e-7, 1e21, 2**53 - 1, 1.7e308, 5e-324)
 _HOSTILE_JSON: tuple[Json, ...] = (None, [], {}, {"__proto__": {"a": 1}}, {"kind": "final"}, [None])
-_PLAIN = {"string": "a", "number": 1, "bool": True, "path": "/w", "json": 1}
+_PLAIN: dict[str, Json] = {"string": "a", "number": 1, "bool": True, "path": "/w", "json": 1}
 
 
 @cache

@@ -87,7 +87,7 @@ class _Builder:
         ]
 
     def source(self) -> str:
-        skipped = self.shape_the_end() if len(self.stages) >= 3 else None
+        skipped = self.shape_last_stages() if len(self.stages) >= 3 else None
         for index, stage in enumerate(self.stages):
             earlier = {
                 f"{other.name}.{name}": kind
@@ -136,7 +136,7 @@ class _Builder:
             for _ in range(self.pick((least, 1, 2, 2)))
         }
 
-    def shape_the_end(self) -> _Stage | None:
+    def shape_last_stages(self) -> _Stage | None:
         """Give the last three stages a form that only inference or a second exit has."""
         first, middle, last = self.stages[-3:]
         shape = self.pick(("none", "loop", "skip", "two exits"))
