@@ -38,6 +38,9 @@ def run(
             metavar="MODULE:NAME", help="Your list of tools. You type the results of the others."
         ),
     ] = "",
+    save: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the run as a case in this suite.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the trace as JSON Lines.")] = False,
     timeout: Timeout = None,
     cell_vm: CellVm = None,
@@ -46,10 +49,9 @@ def run(
     """Run a workflow or one case, and show what happens. Exits 1 if it fails."""
     import sys
 
-    from tracemark._support.masking import Masker
     from tracemark.kinds.loading import load_case
     from tracemark.protocol.events import Event
-    from tracemark.protocol.masked_trace import TraceMasker, mask_trace
+    from tracemark.protocol.masked_trace import mask_trace
     from tracemark.protocol.trace import TRACE_HEADER, trace_line
     from tracemark.report.timeline import timeline_line
     from tracemark.suite.discovery import SUFFIXES
@@ -63,16 +65,10 @@ def run(
             raise InputError("a case and --backend need a suite file, named *.suite.yaml")
         from tracemark.explore.interactive import prepare_run
 
-        start = prepare_run(Path(file), inputs or [], options or [], model, base_url, tools)
+        start = prepare_run(Path(file), inputs or [], options or [], model, base_url, tools, save)
         if as_json:
             print(TRACE_HEADER)
-        trace = TraceMasker(Masker(inputs))
-
-        def show_masked(event: Event) -> None:
-            for masked in trace.feed(event):
-                show_event(masked)
-
-        raise typer.Exit(0 if start(show_masked) else 1)
+        raise typer.Exit(0 if start(show_event) else 1)
 
     from tracemark.backends.packages import settings_for
     from tracemark.backends.registry import open_backend
@@ -80,6 +76,8 @@ def run(
 
     if inputs or options or model or base_url or tools:
         raise InputError("a case brings its own inputs, options, model and tools", file=file)
+    if save:
+        raise InputError("--save needs a workflow file; this is a case already", file=file)
     chosen = load_case(file, case or named)
     settings = settings_for(
         [backend], Path.cwd(), timeout=timeout, cell_vm=cell_vm, packages=packages

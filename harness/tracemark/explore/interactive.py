@@ -13,27 +13,48 @@ from typing import Any
 from pydantic import ValidationError
 
 from tracemark._support.documents import explain, plain_scalar
+from tracemark._support.masking import Masker
 from tracemark._support.settings import load_settings
-from tracemark._support.values import Json, JsonObject, printable
+from tracemark._support.values import Json, JsonObject, printable, to_json
 from tracemark.dsl import load_workflow
 from tracemark.errors import InputError, NemoIRRuntimeError, did_you_mean
+from tracemark.explore.capture import Capture
+from tracemark.explore.recording import Recording
+from tracemark.explore.saving import check_writable, save_cases
 from tracemark.ir.catalog import CONFIRM
 from tracemark.ir.models import Workflow
+from tracemark.judge.diff import diff_traces
 from tracemark.kinds.workflow.case import Options
 from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import ModelRequest
+from tracemark.protocol.masked_trace import TraceMasker
 from tracemark.runtime.adapters import Tool, with_fallbacks
 from tracemark.runtime.openai_model import OpenAIModel
 from tracemark.runtime.workflow_agent import WorkflowAgent
 
 _WEBLLM, _OPENAI = "webllm:", "openai:"
+_COMMENT = (
+    "The replies and results are those of a real run.\nThe expectations are what the reference did."
+)
 
 
 def prepare_run(
-    file: Path, inputs: Sequence[str], options: Sequence[str], model: str, base_url: str, tools: str
+    file: Path,
+    inputs: Sequence[str],
+    options: Sequence[str],
+    model: str,
+    base_url: str,
+    tools: str,
+    save: Path | None = None,
 ) -> Callable[[Callable[[Event], None]], bool]:
-    """Check the arguments. The result runs the workflow, and says whether it completed."""
+    """Check the arguments of `tracemark run`, or raise `InputError`.
+
+    The result runs the workflow, hands each event to its argument with credentials masked, and
+    says whether the run completed. However the run ends, it is saved as a case in `save`.
+    """
     workflow = load_workflow(file)
+    if save:
+        check_writable(save)
     given, settings = read_inputs(workflow, inputs), read_options(options)
     chromium = load_settings(Path.cwd()).chromium
     own_tools = _load_tools(tools) if tools else []
@@ -42,6 +63,7 @@ def prepare_run(
         own_model = _load(model)
     # Neither a person nor a small model makes native calls.
     settings.setdefault("protocol", "native" if own_model else "envelope")
+    capture, events = Capture(), list[Event]()
 
     async def run(show_event: Callable[[Event], None]) -> bool:
         async with AsyncExitStack() as stack:
@@ -59,25 +81,50 @@ def prepare_run(
                 Tool(name.replace(".", separator), name, partial(_ask_for_result, name))
                 for name in workflow.capabilities
             ]
+            available = with_fallbacks(available, asked)
+            if save:
+                adapter, available = capture.model(adapter), capture.tools(available)
             try:
                 agent = WorkflowAgent(
-                    workflow, model=adapter, tools=with_fallbacks(available, asked), **settings
+                    workflow, model=adapter, tools=available, ui=None, validators=None, **settings
                 )
             except NemoIRRuntimeError as error:
                 raise InputError(str(error), file=file) from None
+            trace = TraceMasker(Masker(inputs))
             try:
                 async for event in agent.stream(given):
-                    show_event(event)
+                    events.append(event)
+                    for masked in trace.feed(event):
+                        show_event(masked)
             except NemoIRRuntimeError:
                 return False
             return True
 
     def start(show_event: Callable[[Event], None]) -> bool:
-        with asyncio.Runner() as runner:
-            # `runner.run` would hold Ctrl-C back until a prompt is answered.
-            return runner.get_loop().run_until_complete(run(show_event))
+        try:
+            with asyncio.Runner() as runner:
+                # `runner.run` would hold Ctrl-C back until a prompt is answered.
+                return runner.get_loop().run_until_complete(run(show_event))
+        finally:
+            if save and events:
+                reference = {"file": str(file.resolve())}
+                base: JsonObject = {"workflow": reference, "inputs": given, "options": settings}
+                _save(save, file.stem, capture.replay(base), events)
 
     return start
+
+
+def _save(path: Path, name: str, replay: Recording, events: Sequence[Event]) -> None:
+    warnings = save_cases(path, [replay.case(name)], _COMMENT)
+    real, mocked = (
+        [event for event in trace if event["kind"] != "model_delta"]
+        for trace in (events, replay.events)
+    )
+    # A run that was interrupted has no last events to compare.
+    if diff_traces(real, mocked[: len(real)]):
+        warnings.append("with mocks the run takes another course, as when it followed a link")
+    for line in (*(f"warning: {text}" for text in warnings), f"Saved the case in {path}"):
+        print(printable(line), file=sys.stderr)
 
 
 def openai_model(spec: str, base_url: str) -> OpenAIModel | None:
@@ -106,8 +153,10 @@ def read_inputs(workflow: Workflow, pairs: Sequence[str]) -> JsonObject:
 
 
 def read_options(pairs: Sequence[str]) -> JsonObject:
+    """The options of `NAME=VALUE` pairs, as a suite writes them. Raises `InputError`."""
     try:
-        return Options.model_validate({k: plain_scalar(v) for k, v in _split(pairs)}).given()
+        options = Options.model_validate({k: plain_scalar(v) for k, v in _split(pairs)})
+        return options.model_dump(exclude_unset=True)
     except ValidationError as error:
         cause, _, hint = explain(error, Options)
         raise InputError(f"--option: {cause}", hint=hint) from None
@@ -146,7 +195,7 @@ class _TypedModel:
         messages = request.messages
         known = len(self._shown) if messages[: len(self._shown)] == self._shown else 0
         self._shown = messages
-        news = [m["content"] for m in messages[known:] if m["role"] != "assistant"]
+        news = [str(m["content"]) for m in messages[known:] if m["role"] != "assistant"]
         return _ask("\n".join([*news, "reply> "]))
 
 
@@ -155,7 +204,7 @@ def _ask_for_result(capability: str, /, **args: Json) -> Json:
         return _ask(f"{args['message']} [y/N] ").lower() in ("y", "yes")
     if capability == "user.elicit":
         return _ask(f"{args['question']} ")
-    return json.loads(_ask(f"result of {capability} as JSON> "))
+    return to_json(json.loads(_ask(f"result of {capability} as JSON> ")))
 
 
 def _ask(prompt: str) -> str:

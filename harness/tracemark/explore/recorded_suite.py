@@ -1,22 +1,19 @@
 """The suite file of `tracemark record`, which is kept current while the proxy runs."""
 
-import os
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from textwrap import shorten
 
-from tracemark._support.masking import MASK, mask
-from tracemark._support.values import Json, JsonObject
+from tracemark._support.values import JsonObject
 from tracemark.errors import InputError
 from tracemark.explore.recorded_loops import loop_case, split_runs, unchecked_case
-from tracemark.kinds.loading import parse_case
+from tracemark.explore.saving import check_writable, masked, replay_fault
 from tracemark.provider.proxy import RecordingProxy, Turn
 from tracemark.provider.transcripts import Transcript
-from tracemark.runner import run_case
-from tracemark.suite.writer import check_replaceable, write_suite
+from tracemark.suite.writer import write_suite
 
 _COMMENT = "The replies and results were recorded. The expectations are what the reference did."
 _NAME_CHARS = 60
@@ -28,10 +25,7 @@ class RecordedSuite:
     """Writes a proxy's turns to `path`. Raises `InputError` now if it could not do so later."""
 
     def __init__(self, path: Path, warn: Callable[[str], object]) -> None:
-        check_replaceable(path)
-        folder = next(parent for parent in path.absolute().parents if parent.exists())
-        if not folder.is_dir() or not os.access(folder, os.W_OK):
-            raise InputError(f"cannot write the file: {folder} is no writable folder", file=path)
+        check_writable(path)
         self._path, self._warn = path, warn
         self._saved, self._rests_until = 0, 0.0
         # By a run's first turn: the replies that its case was made of, and the case.
@@ -61,22 +55,16 @@ class RecordedSuite:
             hint = f"the recording is in {spare}"
             raise InputError(error.cause, file=self._path, hint=hint) from None
         for case in cases:
-            try:
-                fault = "; ".join(run_case(parse_case(case)).fails)
-            except InputError as error:
-                fault = error.cause
-            if fault:
+            if fault := replay_fault(case):
                 self._warn(f"the case {case['name']!r} needs an edit: {fault}")
         return len(cases)
 
     def _cases(self, proxy: RecordingProxy) -> list[JsonObject]:
         names = Counter[str]()
-        # The longest first, in case one holds another.
-        secrets = sorted(proxy.secrets, key=len, reverse=True)
-        made = (self._case(run) for run in split_runs(list(proxy.turns)))
+        made = [self._case(run) for run in split_runs(list(proxy.turns))]
         cases = []
         # Masked before it is named, since a name cuts the prompt short.
-        for case in mask([{key: _without(secrets, part) for key, part in c.items()} for c in made]):
+        for case in masked(made, list(proxy.secrets)):
             name = shorten(str(case["prompt"])[: 4 * _NAME_CHARS], _NAME_CHARS, placeholder=" …")
             name = "".join(filter(str.isprintable, name)).strip("… ") or "a run"
             names[name] += 1
@@ -92,15 +80,3 @@ class RecordedSuite:
                 case = unchecked_case(run)
             self._made[run[0]] = heard, case
         return self._made[run[0]][1]
-
-
-def _without(secrets: Collection[str], value: Json) -> Json:
-    """A key that a tool or a prompt gave away is not saved either."""
-    if isinstance(value, str):
-        for secret in secrets:
-            value = value.replace(secret, MASK)
-    elif isinstance(value, dict):
-        return {str(_without(secrets, key)): _without(secrets, part) for key, part in value.items()}
-    elif isinstance(value, list):
-        return [_without(secrets, part) for part in value]
-    return value

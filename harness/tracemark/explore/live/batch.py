@@ -35,7 +35,7 @@ _COUNTED = {"tool_call_started": "calls", "policy_denied": "denials", "cell_comp
 
 
 class LiveReport:
-    """It is written at once, so that a killed run leaves no older, green report."""
+    """The report in `folder`, written at once so that a killed run leaves no older, green one."""
 
     def __init__(self, folder: Path | None) -> None:
         self.backend = BackendRecord(backend=BACKEND)
@@ -53,6 +53,7 @@ class LiveReport:
         self.records.append(record)
 
     def conclude(self, *, complete: bool) -> Results:
+        """Write the report of the runs so far, and return its results."""
         results = Results(
             tracemark=__version__, complete=complete, backends=[self.backend], cases=self.records
         )
@@ -111,7 +112,8 @@ def run_cases(
 
 def _save(path: Path, runs: Sequence[LiveRun], model: str) -> None:
     if evidence := [run.evidence for run in runs if run.evidence and run.evidence.is_replayable]:
-        save_runs(path, evidence, model)
+        for warning in save_runs(path, evidence, model):
+            _say(f"warning: {warning}\n")
         _say(f"Saved {len(evidence)} of the runs in {path}\n")
     else:
         _say(f"No run can be replayed, so {path} was not written\n")
@@ -135,7 +137,7 @@ class _Narrator(Watcher):
         result = run.result
         if run.case.obstacle:
             return
-        kinds = Counter(event["kind"] for event in result.events)
+        kinds = Counter[str](event["kind"] for event in result.events)
         counts = [f"{noun} {kinds[kind]}" for kind, noun in _COUNTED.items() if kinds[kind]]
         tally = ", ".join([f"replies {len(result.script.requests)}", *counts, f"{seconds:.1f} s"])
         self._line(f"  {result.verdict} ({result.reason or tally})\n")

@@ -9,10 +9,12 @@ from pydantic import Field
 from tracemark._support.assets import asset
 from tracemark._support.documents import Document, load_document
 from tracemark._support.values import JsonObject
+from tracemark.explore.raw_cases import keys_of, without_results
 from tracemark.kinds.agent.case import AgentCase
 from tracemark.kinds.loading import load_suite, parse_case, read_cases
 from tracemark.kinds.workflow.case import WorkflowCase
 from tracemark.protocol.exchange import Generation
+from tracemark.reference.options import RunOptions
 from tracemark.suite.case import Case
 from tracemark.suite.discovery import SUFFIXES, find_suites, suite_name
 from tracemark.suite.model import SuiteModel
@@ -20,7 +22,7 @@ from tracemark.suite.model import SuiteModel
 LIVE_SUFFIXES = (".live.yaml", ".live.yml")
 CASE_SUFFIXES = (*LIVE_SUFFIXES, *SUFFIXES)
 # The loader wants an expectation. This one is never judged.
-_UNJUDGED = {"expect": {"model_calls": 0}}
+_UNJUDGED: JsonObject = {"expect": {"model_calls": 0}}
 _SCRIPTED_ONLY = ("model", "expect", "cancel", "covers")
 _DEFAULT = Generation()
 
@@ -42,6 +44,7 @@ class LiveCase:
     scripted: bool = False
 
     def with_options(self, options: JsonObject) -> "LiveCase":
+        """This case, with `options` over its own."""
         return replace(self, options=self.options | options)
 
     @property
@@ -54,13 +57,13 @@ class LiveCase:
 
     @property
     def generation(self) -> Generation:
-        given = self.limits
-        return Generation(**{key: given[key] for key in _Generation.model_fields if key in given})
+        """The sampling parameters of its requests."""
+        return RunOptions().updated(**self.limits).generation
 
     @property
     def limits(self) -> JsonObject:
         """Every option that is set, wherever."""
-        raw = self.written.origin.raw
+        raw = keys_of(self.written.origin.raw)
         return (raw.get("defaults") or {}) | (raw.get("options") or {}) | self.options
 
     @property
@@ -73,10 +76,7 @@ class LiveCase:
         """The raw case without script or expectations, as a model in the browser can run it."""
         case = self.written
         raw = {key: value for key, value in case.origin.raw.items() if key not in _SCRIPTED_ONLY}
-        tools = {
-            name: {key: value for key, value in tool.items() if key != "results"}
-            for name, tool in raw.get("tools", {}).items()
-        }
+        tools = without_results(raw)
         if not isinstance(case, WorkflowCase):
             return raw | {"tools": tools, "driver": "completion"}
         mocked = {tool.capability for tool in case.tools.values()}
@@ -90,14 +90,16 @@ class LiveCase:
         if case.validators:
             raw["validators"] = {stage: [] for stage in case.validators}
         # The runtime's WebLLM adapter makes no native calls.
-        options = (raw.get("options") or {}) | self.options | {"protocol": "envelope"}
+        options = (keys_of(raw).get("options") or {}) | self.options | {"protocol": "envelope"}
         return raw | {"tools": tools, "options": options}
 
     def runnable(self) -> Case:
+        """`base` as a case that a backend can plan."""
         return parse_case(self.base() | _UNJUDGED)
 
 
 def packaged_folder() -> Path:
+    """The folder of the live cases that come with Tracemark."""
     return asset("fixtures") / "live"
 
 
@@ -113,7 +115,8 @@ def load_cases(paths: Iterable[Path]) -> list[LiveCase]:
 
 
 def workflow_case(file: Path, inputs: JsonObject) -> LiveCase:
-    raw = {"name": file.stem, "workflow": {"file": file.name}, "inputs": inputs}
+    """The live case that runs the workflow in `file` with `inputs`."""
+    raw: JsonObject = {"name": file.stem, "workflow": {"file": file.name}, "inputs": inputs}
     (case,) = read_cases(Document(file, {"cases": [raw | _UNJUDGED]}), suite_name(file))
     return LiveCase(case, {})
 

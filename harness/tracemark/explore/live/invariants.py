@@ -3,9 +3,10 @@
 import json
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from inspect import signature
+from typing import cast
 
 from tracemark._support.json_schema import validator_for
 from tracemark._support.values import Json, JsonObject, NotJsonError, equal, show, to_json
@@ -17,6 +18,7 @@ from tracemark.judge.diff import diff_traces
 from tracemark.kinds.workflow.trace_consistency import check_trace_consistency
 from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import Failure, Reply
+from tracemark.protocol.job_bodies import AgentJob, WorkflowJob
 from tracemark.protocol.jobs import Job, Outcome
 from tracemark.reference.options import RunOptions
 from tracemark.suite.mismatch import Mismatch
@@ -37,17 +39,18 @@ class Evidence:
 
     @property
     def is_replayable(self) -> bool:
+        """Whether the run can be saved as a case."""
         return bool(self.live.requests) and not _has_trapped(self.replay_outcome)
 
 
 def breaches(run: Evidence) -> list[Mismatch]:
     """Every invariant that the run breaks. None means a pass."""
-    found = [*_unanswered(run), *_denied_calls(run), *_misfits(run), *_overspent(run)]
+    found = [*_unanswered(run), *_denied_calls(run), *_schema_violations(run), *_overspent(run)]
     found += _disagreements(run)
     if _has_trapped(run.outcome):
         found.append(_breach("the cell VM failed", len(run.live.events), run.outcome.message))
     if run.job.kind == "workflow":
-        found += [*_misheard(run.live), *check_trace_consistency(run.outcome, run.live)]
+        found += [*_altered_streams(run.live), *check_trace_consistency(run.outcome, run.live)]
     return list(dict.fromkeys(found))
 
 
@@ -104,7 +107,7 @@ def _effects(script: OpenScript) -> list[tuple[str, int]]:
     return requests + [(tool, at) for tool, _, _, at in script.calls]
 
 
-def _misheard(live: OpenScript) -> Iterator[Mismatch]:
+def _altered_streams(live: OpenScript) -> Iterator[Mismatch]:
     for number, (_, _, (_, pieces), at) in enumerate(live.requests):
         said, heard = "".join(piece.text for piece in pieces), live.heard.get(number, "")
         if not said.startswith(heard) or (said and not heard):
@@ -112,7 +115,7 @@ def _misheard(live: OpenScript) -> Iterator[Mismatch]:
             yield _breach("the streamed text is not the model's", at, note)
 
 
-def _misfits(run: Evidence) -> Iterator[Mismatch]:
+def _schema_violations(run: Evidence) -> Iterator[Mismatch]:
     """The reference's schemas count too, or a runtime that constrains nothing would pass."""
     asked_at = {id(answer): at for _, _, answer, at in run.live.requests}
     for request, _, answer, _ in (*run.live.requests, *run.replay.requests):
@@ -135,9 +138,7 @@ def _fits(text: str, schema: JsonObject) -> bool:
 
 def _denied_calls(run: Evidence) -> Iterator[Mismatch]:
     """A call is denied if the run's own trace says so, or the reference's after the same reply."""
-    body = run.job.body
-    tools = body["tools"] if run.job.kind == "workflow" else body["agent"]["methods"]
-    capabilities = {tool["name"]: tool["capability"] for tool in tools}
+    capabilities = _capabilities(run.job)
     replay = run.replay
     denied = {
         (_replies_before(replay, at), event["capability"])
@@ -149,15 +150,22 @@ def _denied_calls(run: Evidence) -> Iterator[Mismatch]:
         capability, reply = capabilities.get(tool), _replies_before(run.live, at)
         allowed[reply, tool] -= 1
         is_surplus = allowed[reply, tool] < 0 and (reply, capability) in denied
-        if is_surplus or _stands_denied(run.live.events[:at], capability):
+        if is_surplus or _was_last_denied(run.live.events[:at], capability):
             yield _breach(f"a denied call reached the tool {tool}", at - 1, f"with {show(args)}")
+
+
+def _capabilities(job: Job) -> Mapping[str, str | None]:
+    if job.kind == "workflow":
+        return {tool["name"]: tool["capability"] for tool in cast(WorkflowJob, job.body)["tools"]}
+    methods = cast(AgentJob, job.body)["agent"]["methods"]
+    return {method["name"]: method["capability"] for method in methods}
 
 
 def _replies_before(script: OpenScript, at: int) -> int:
     return bisect_right(script.requests, at, key=lambda request: request[3])
 
 
-def _stands_denied(events: list[Event], capability: str | None) -> bool:
+def _was_last_denied(events: list[Event], capability: str | None) -> bool:
     for event in reversed(events):
         if event["kind"].startswith("policy_") and event.get("capability") == capability:
             return event["kind"] == "policy_denied" or event.get("denied") is True
@@ -200,16 +208,16 @@ def _workflow_spending(run: Evidence) -> _Spending:
 def _agent_spending(run: Evidence) -> _Spending:
     defaults = {name: given.default for name, given in signature(agentic).parameters.items()}
     methods = {
-        method["name"]: defaults | {k: v for k, v in method.items() if v is not None}
-        for method in run.job.body["agent"]["agentic"]
+        method["name"]: defaults | {k: v for k, v in method.items() if isinstance(v, int)}
+        for method in cast(AgentJob, run.job.body)["agent"]["agentic"]
     }
-    seen: Counter[tuple[Json, str]] = Counter()
+    seen: Counter[tuple[object, str]] = Counter()
     for at, event in enumerate(run.live.events):
         call, kind = event.get("call"), event["kind"]
         seen[call, kind] += 1
-        if kind == "cell_started":
+        if event["kind"] == "cell_started":
             limits = methods[event["stage"]]
             yield "max_cells", seen[call, kind], limits["max_cells"], at
             yield "max_retries", seen[call, "contract_violated"], limits["max_retries"], at
-        elif kind == "cell_completed":
+        elif event["kind"] == "cell_completed":
             yield "fuel", event.get("fuel") or 0, methods[event["stage"]]["fuel"], at

@@ -25,6 +25,8 @@ class Completion:
 
 
 class Model(Protocol):
+    """What answers the requests of a live run."""
+
     def say(
         self, request: ModelRequest, hear: Callable[[str], object], seconds: float
     ) -> Completion:
@@ -55,6 +57,7 @@ class _StreamedModel:
             task.get_loop().call_soon_threadsafe(task.cancel)
 
     def close(self) -> None:
+        """Stop the model, and its event loop."""
         # After Ctrl-C the browser may be gone already, which Playwright takes as an error.
         self._runner.get_loop().set_exception_handler(lambda loop, context: None)
         with suppress(Exception):

@@ -47,11 +47,14 @@ class LiveRun:
 
     @property
     def reference_events(self) -> list[Event]:
+        """The trace of the replay on the reference."""
         return self.evidence.replay.events if self.evidence else []
 
 
 @dataclass
 class LiveRunner:
+    """Runs live cases on `runtime` with `model`, and replays each on `reference`."""
+
     runtime: Backend
     reference: Backend
     model: Model
@@ -59,6 +62,7 @@ class LiveRunner:
     watcher: Watcher = field(default_factory=Watcher)
 
     def run(self, case: LiveCase) -> LiveRun:
+        """The run and its verdict. A crash or a hang is a verdict too, not an error."""
         script = ScriptPlayer(Script())
         tokens: list[int] = []
         try:

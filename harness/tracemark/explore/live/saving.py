@@ -4,60 +4,60 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from tracemark._support.values import Json, JsonObject
+from tracemark._support.values import JsonObject
+from tracemark.explore.entries import reply_entry, result_entry, verdict_entry
 from tracemark.explore.live.invariants import Evidence
-from tracemark.explore.masked_cases import mask_cases
+from tracemark.explore.raw_cases import keys_of, without_results
 from tracemark.explore.recording import Recording
+from tracemark.explore.saving import save_cases
 from tracemark.protocol.exchange import Failure
 from tracemark.protocol.jobs import Answer
-from tracemark.suite.writer import workflow_reference, write_suite
 
 
-def save_runs(path: Path, runs: Iterable[Evidence], model: str) -> None:
+def save_runs(path: Path, runs: Iterable[Evidence], model: str) -> list[str]:
+    """Write a case for each run of `model` to the suite `path`. Returns warnings."""
     cases, names = [], Counter[str]()
     for run in runs:
         # Cases of several files may share a name.
         name = run.case.written.name
         names[name] += 1
-        case = _recorded_case(run, name if names[name] == 1 else run.case.written.id)
-        if isinstance(workflow := case.get("workflow"), dict) and "file" in workflow:
-            case["workflow"] = workflow_reference(Path(workflow["file"]), path)
-        cases.append(case)
+        cases.append(_recorded_case(run, name if names[name] == 1 else run.case.written.id))
     comment = f"The replies are those of {model}.\nThe expectations are what the reference did."
-    write_suite(path, mask_cases(cases, path), comment)
+    return save_cases(path, cases, comment)
 
 
 def _recorded_case(run: Evidence, name: str) -> JsonObject:
     replay, base, is_agent = run.replay, run.case.base(), run.job.kind == "agent"
-    # Where a runtime stopped reading, the pieces are needed to stop it there again.
     cut = {
         id(answer)
         for script in (run.live, replay)
         for number, (_, _, answer, _) in enumerate(script.requests)
         if script.heard.get(number, "") != "".join(piece.text for piece in answer.stream)
     }
-    replies = (
-        (request.stage, _cell(answer) if is_agent else _reply(answer, id(answer) in cut))
+    replies = _grouped(
+        (
+            request.stage,
+            _cell(answer) if is_agent else reply_entry(answer, was_cut=id(answer) in cut),
+        )
         for request, _, answer, _ in replay.requests
     )
-    results = (
-        (tool, _result(result))
+    tools = without_results(base)
+    results = _grouped(
+        (tool, result_entry(result))
         for tool, _, result, _ in replay.calls
-        if "always" not in base["tools"].get(tool, {})
+        if "always" not in tools.get(tool, {})
     )
-    verdicts = (
-        (stage, {"reject": why} if why else {"accept": True}) for stage, why in replay.verdicts
-    )
-    script = _grouped(replies), _grouped(results), _grouped(verdicts)
+    verdicts = _grouped((stage, verdict_entry(why)) for stage, why in replay.verdicts)
     # An agent's method needs no entry under `tools` until it is called.
-    base["tools"] = {tool: {} for tool in script[1]} | base["tools"]
-    case = Recording(base, replay.events, run.replay_outcome, *script, None).case(name)
+    base["tools"] = tools = {tool: tools.get(tool, {}) for tool in (*results, *tools)}
+    recording = Recording(base, replay.events, run.replay_outcome, replies, results, verdicts, None)
+    case = recording.case(name)
+    expect = keys_of(case)["expect"]
     if is_agent:
-        del case["expect"]["path"]
+        del expect["path"]
         # The trace also tells of calls of agentic methods, which reach no mock.
-        calls = case["expect"]["calls"]
-        case["expect"]["calls"] = [call for call in calls if call["tool"] in base["tools"]]
-    case["expect"]["model_calls"] = len(replay.requests)
+        expect["calls"] = [call for call in expect["calls"] if call["tool"] in tools]
+    expect["model_calls"] = len(replay.requests)
     return {key: value for key, value in case.items() if value != {}}
 
 
@@ -68,19 +68,6 @@ def _grouped(entries: Iterable[tuple[str, JsonObject]]) -> dict[str, list[JsonOb
     return dict(groups)
 
 
-def _reply(answer: Answer, was_cut: bool) -> JsonObject:
-    reply = answer.reply
-    if isinstance(reply, Failure):
-        return {"error": reply.message}
-    pieces = [piece.text for piece in answer.stream]
-    said = {"stream": pieces} if was_cut or reply.finish == "interrupt" else {"text": reply.text}
-    return said | ({"finish": "length"} if reply.finish == "length" else {})
-
-
 def _cell(answer: Answer) -> JsonObject:
     reply = answer.reply
     return {"error": reply.message} if isinstance(reply, Failure) else {"code": reply.text}
-
-
-def _result(result: Json | Failure) -> JsonObject:
-    return {"error": result.message} if isinstance(result, Failure) else {"value": result}

@@ -38,10 +38,12 @@ class OpenScript(ScriptPlayer):
         }
 
     def model(self, request: ModelRequest, adapter: str = "") -> Answer:
+        """Ask `answer` for the reply."""
         self._replies[request.stage] = iter([self._answer(request)])
         return super().model(request, adapter)
 
     def validate(self, stage: str, output: Json) -> str | None:
+        """The stage's next written verdict, or None once they have run out."""
         verdict: str | None = next(self._verdicts.get(stage, iter(())), None)
         self.verdicts.append((stage, verdict))
         return verdict

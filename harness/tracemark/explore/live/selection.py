@@ -12,6 +12,7 @@ from tracemark.explore.live.cases import CASE_SUFFIXES, LiveCase, load_cases, wo
 def choose_cases(
     paths: Sequence[Path], inputs: Sequence[str], options: Sequence[str]
 ) -> list[LiveCase]:
+    """The cases in `paths`, with `options` applied. Raises `InputError` for a wrong argument."""
     overrides = read_options(options)
     if overrides.get("protocol") == "native":
         raise InputError("--option: WebLLM makes no native calls, so the protocol is `envelope`")
