@@ -4,6 +4,7 @@ import hashlib
 import json
 import unicodedata
 import zipfile
+import zlib
 from base64 import urlsafe_b64decode
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
@@ -20,6 +21,7 @@ MANIFEST, INTEGRITY = "manifest.json", "integrity.json"
 EVENTS, GRAPH, SUMMARY = "public/events.ndjson", "public/workflow.graph.json", "public/summary.json"
 VAULT, VAULT_META = "private/vault.enc", "private/vault.meta.json"
 KDF_ROUNDS = 600_000
+MAX_FILE_BYTES = 64 * 2**20
 MAX_BYTES = 256 * 2**20
 
 Entries: TypeAlias = Mapping[str, bytes]
@@ -46,14 +48,30 @@ def write_lines(records: Iterable[Any]) -> bytes:
 
 
 def read_entries(file: Path) -> dict[str, bytes]:
-    """The entries of an archive. Raises `ValueError` if it is no ZIP, or is over `MAX_BYTES`."""
+    """The entries of an archive. Raises `ValueError` if it is no sound ZIP, or is too large."""
+    # The ZIP's own index is read whole, so the file is measured before it is opened.
+    if file.stat().st_size > MAX_FILE_BYTES:
+        raise ValueError(f"it is over the limit of {MAX_FILE_BYTES >> 20} MiB")
     try:
         with zipfile.ZipFile(file) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
+            listed = archive.infolist()
+            if sum(entry.file_size for entry in listed) > MAX_BYTES:
                 raise ValueError(f"it unpacks to more than {MAX_BYTES >> 20} MiB")
-            return {name: archive.read(name) for name in archive.namelist()}
-    except zipfile.BadZipFile as error:
-        raise ValueError(str(error)) from None
+            if len({entry.filename for entry in listed}) < len(listed):
+                raise ValueError("it holds two entries of one name")
+            return {entry.filename: _unpack(archive, entry) for entry in listed}
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise ValueError(f"it is no ZIP file, or a damaged one ({error})") from None
+
+
+def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+    """No more than the entry's stated size is inflated, which other methods do not allow."""
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ValueError("an entry is packed by another method than deflate")
+    if entry.header_offset < 0:
+        raise zipfile.BadZipFile("an entry starts before the file")
+    with archive.open(entry) as packed:
+        return packed.read(entry.file_size + 1)
 
 
 def write_entries(file: Path, entries: Entries) -> None:

@@ -17,6 +17,7 @@ _COMMANDS = {
     "run": "run:run",
     "serve": "serve:serve",
     "record": "record:record",
+    "import": "import_run:import_run",
     "compile": "compile:compile_workflow",
     "diff": "diff:diff",
     "report": "report:report",
