@@ -35,7 +35,7 @@ causes:
     avoids it.
   optional-before-required: The package does not import if an optional exit output precedes a required one.
     `types.py` keeps their order in a dataclass; `kw_only=True` allows it.
-  structured-literal-not-generated: The Python target refuses an exec argument that is an object literal,
+  structured-literal-not-generated: The Python target refuses an object, an array or null as an exec argument,
     which the frontend and the web target take. Its generator reports an unsupported literal value.
 failures:
   - suite: tracemark:conformance/archives.suite.yaml

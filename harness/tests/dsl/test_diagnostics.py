@@ -57,6 +57,7 @@ def test_the_caret_stands_under_the_culprit(body):
 def test_an_early_end_is_placed_after_the_last_word():
     (diagnostic,) = refusal_of("workflow W {\n  stage A {\n\n\n").diagnostics
     assert (diagnostic.line, diagnostic.column) == (2, 12)
+    assert diagnostic.hint.startswith("expected `exec`")
 
 
 @pytest.mark.parametrize(
@@ -68,6 +69,7 @@ def test_an_early_end_is_placed_after_the_last_word():
         ('url.eq("a)', "close the string"),
         ('url.eq("""a""")', "strings only"),
         ("1\xa0< 2", "plain space"),
+        ("1 < 2e3", "no exponent"),
         ("1 < 2 < 3", "do not chain"),
         ("(1 < 2", "expected `)`, `*`, `+`, `-`, `/`, `and` or `or`"),
     ],

@@ -9,7 +9,10 @@ from hypothesis import strategies as st
 
 from tracemark._support.documents import load_document
 from tracemark.dsl import compile_source
+from tracemark.dsl.lexer import Scanner, Words
+from tracemark.dsl.parser import parse_workflow
 from tracemark.dsl.source import MAX_SOURCE_CHARACTERS
+from tracemark.dsl.syntax import SourceFault
 from tracemark.ir.diagnostics import WorkflowRejected
 from tracemark.ir.loading import workflow_from_json
 from tracemark.ir.validation import MAX_STAGES
@@ -41,6 +44,7 @@ NESTINGS = {
     "sum": lambda n: guarded("n" + "+n" * (n - 1) + " > 0"),
     "sign": lambda n: guarded("-(" * (n - 1) + "n" + ")" * (n - 1) + " > 0"),
     "and": lambda n: guarded("b and (" * -(-n // 2) + "b" + ")" * -(-n // 2)),
+    "parentheses": lambda n: guarded("(" * n + "b" + ")" * n),
     "in": lambda n: denied("not " * (n - 1) + 'url in ["a", "b"]'),
     "array": lambda n: stored("[" * n + "]" * n),
     "object": lambda n: stored('{"a":' * n + "1" + "}" * n),
@@ -116,3 +120,27 @@ def test_any_text_gives_valid_ir_or_a_placed_diagnostic(text, for_web):
     for diagnostic in diagnostics:
         assert diagnostic.hint
         assert 1 <= diagnostic.column <= len(diagnostic.source_line) + 1
+
+
+@seed(8)
+@settings(max_examples=600, deadline=None, database=None)
+@given(damaged_sources())
+def test_what_the_quick_lexer_reads_the_exact_one_reads_alike(text):
+    try:
+        quick = parse_workflow(Words(text))
+    except SourceFault:
+        return
+    assert parse_workflow(Scanner(text)) == quick
+
+
+def test_the_quick_lexer_reads_source_as_people_write_it():
+    files = list(CONFORMANCE.parent.glob("fixtures/*/*.nemo"))
+    assert files
+    for file in files:
+        assert parse_workflow(Words(file.read_text())).stages
+
+
+def test_rare_spellings_compile_as_the_usual_ones_do():
+    usual = guarded("A.b or 1.5 > n")
+    rare = guarded("A . b or1.5>n").replace("stage B", "stageB")
+    assert compile_source(rare) == compile_source(usual)

@@ -94,6 +94,23 @@ def test_the_web_check_names_the_part_at_fault():
         workflow_from_json(with_shell, target="web")
 
 
+@pytest.mark.parametrize(
+    ("route", "name", "rule"),
+    [
+        (("workflow", "id"), "2nd", "python.package-name"),
+        (
+            ("nodes", 3, "writes"),
+            [{"name": "a b", "type": "bool", "optional": False}],
+            "field-names",
+        ),
+    ],
+)
+def test_the_python_check_refuses_names_that_only_ir_can_have(route, name, rule):
+    workflow_from_json(changed(route, name))
+    with pytest.raises(WorkflowRejected, match=f"no Python identifier.*{rule}"):
+        workflow_from_json(changed(route, name), target="python")
+
+
 ROUTES, PARTS = zip(*list(routes(VALID))[1:], strict=True)
 
 

@@ -295,6 +295,13 @@ class Workflow(IrModel):
         writes = [write for node in self.nodes if node.id in exits for write in node.writes]
         return [(i.id, i, "id") for i in self.inputs] + [(w.name, w, "name") for w in writes]
 
+    def capability_uses(self) -> list[Trigger | RequiredCall | Requirement]:
+        """Each part of a policy or a node that names a capability, the policies' first."""
+        uses: list[Trigger | RequiredCall | Requirement] = []
+        for policy in self.policies:
+            uses += [policy.trigger, *(policy.requires or ())]
+        return uses + [requirement for node in self.nodes for requirement in node.requires]
+
     def to_json(self) -> JsonObject:
         """The IR as plain data."""
         return self.model_dump(mode="json")

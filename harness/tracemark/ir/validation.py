@@ -76,10 +76,17 @@ def _use_faults(workflow: Workflow) -> Faults:
     checks = _StageChecks(scope, declared)
     for node in workflow.nodes:
         yield from checks.faults(node)
-    # Last, because a use of an unknown capability is the better place to point at.
+    if not declared <= CATALOG.keys():
+        yield from _unused_capability_faults(workflow)
+
+
+def _unused_capability_faults(workflow: Workflow) -> Faults:
+    """An unknown capability that has a use is reported there."""
+    used = {use.capability for use in workflow.capability_uses()}
     for index, name in enumerate(workflow.capabilities):
         try:
-            check_capability(name, declared, workflow, "capabilities", index)
+            if name not in used:
+                check_capability(name, CATALOG, workflow, "capabilities", index)
         except Fault as fault:
             yield fault
 

@@ -9,10 +9,7 @@ from tracemark.ir.models import (
     Input,
     Node,
     Policy,
-    RequiredCall,
-    Requirement,
     ToolExecution,
-    Trigger,
     Workflow,
     Write,
 )
@@ -59,13 +56,8 @@ def _name_faults(workflow: Workflow) -> Faults:
 
 
 def _host_faults(workflow: Workflow) -> Faults:
-    uses: list[Trigger | RequiredCall | Requirement] = []
-    typed: list[Input | Write] = [*workflow.inputs]
-    for policy in workflow.policies:
-        uses += [policy.trigger, *(policy.requires or ())]
-    for node in workflow.nodes:
-        uses += node.requires
-        typed += node.writes
+    uses = workflow.capability_uses()
+    typed: list[Input | Write] = [*workflow.inputs, *(w for n in workflow.nodes for w in n.writes)]
     for index, name in enumerate(workflow.capabilities):
         if name in HOST_ONLY:
             message, hint = f"the web target has no {name}", "a browser has no files and no shell"

@@ -13,7 +13,7 @@ from tracemark.ir.faults import Fault, routes_to
 from tracemark.ir.models import IrModel
 
 # The document's names for keys of the IR, where they differ.
-_KEYS: dict[str | int, str] = {"id": "name", "to": "targetStateId"}
+_KEYS: dict[str | int, str] = {"id": "name", "to": "targetStateId", "name": "binding"}
 
 Part = TypeVar("Part")
 
@@ -121,7 +121,7 @@ class Lowering:
         value = argument.value
         if value.kind == "literal":
             return self._expression(value)
-        return self._from(argument, {"kind": "ref", "ref": self._ref(value)})
+        return self._from(argument, {"kind": "ref", "ref": self._ref(value)}, "name")
 
     def _policy(self, policy: visual.Policy) -> JsonObject:
         trigger = policy.trigger

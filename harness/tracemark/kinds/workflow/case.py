@@ -276,7 +276,6 @@ class WorkflowCase(Case):
 
     def _job(self) -> Job:
         body: WorkflowJob = {
-            **self._given,
             "execute": self.expect.plays_script,
             "inputs": self.inputs,
             "options": _set_in(self.options),
@@ -290,7 +289,7 @@ class WorkflowCase(Case):
         }
         if self.cancel_beforehand:
             body["cancel_beforehand"] = True
-        return Job("workflow", body)
+        return Job("workflow", cast(WorkflowJob, self._given | body))
 
     def _params(self, name: str, tool: ScriptedTool) -> dict[str, str]:
         """A mock takes an optional parameter of its capability only if the case passes it."""
