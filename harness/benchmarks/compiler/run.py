@@ -14,8 +14,8 @@ from tracemark.dsl import compile_source
 
 HERE = Path(__file__).parent
 WORKFLOWS = HERE.parents[2] / "fixtures" / "workflows"
-SAMPLE_SECONDS = 0.02
-WARM_UP_ROUNDS, ROUNDS = 10, 21
+SAMPLE_SECONDS = 0.002
+WARM_UP_ROUNDS, ROUNDS = 50, 101
 
 # Compiles a source a number of times, and gives the seconds that they took and the IR.
 Side = Callable[[str, int], tuple[float, JsonObject]]

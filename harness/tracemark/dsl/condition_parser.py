@@ -6,14 +6,20 @@
 from tracemark.dsl.lexer import COMPARATOR, NOT, NUMBER, STRING, Tokens
 from tracemark.dsl.syntax import MAX_NESTING, Expression, Form, in_place_of, too_deep
 
+_JUNCTIONS = ("and", "or")
+
 
 def parse_condition(tokens: Tokens, parentheses: int = 0) -> Expression:
     """A condition of a policy or a transition. Raises `SourceFault`."""
-    alternatives = [[_negation(tokens, parentheses)]]
-    while word := tokens.choose(("and", "or")):
+    first = _negation(tokens, parentheses)
+    alternatives = [[first]]
+    if not (word := tokens.choose(_JUNCTIONS)):
+        return first
+    while word:
         if word == "or":
             alternatives.append([])
         alternatives[-1].append(_negation(tokens, parentheses))
+        word = tokens.choose(_JUNCTIONS)
     return _joined("or", [_joined("and", operands) for operands in alternatives])
 
 

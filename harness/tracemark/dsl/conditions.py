@@ -80,7 +80,7 @@ def _required_call(call: Signature) -> JsonObject:
 
 
 def _spell_signature(signature: Signature) -> str:
-    capability, parameters = signature
+    capability, parameters = signature.capability, signature.parameters
     return f"{capability}({', '.join(parameters)})" if parameters else capability
 
 

@@ -51,7 +51,8 @@ Form: TypeAlias = Literal[
 ]
 
 
-class Expression(NamedTuple):
+@dataclass(slots=True)
+class Expression:
     """`token` is the operator, the method or the atom. `depth` counts levels of the IR."""
 
     form: Form
@@ -77,7 +78,8 @@ class Read(NamedTuple):
     optional: str | None
 
 
-class Transition(NamedTuple):
+@dataclass(slots=True)
+class Transition:
     """A `transition` statement. That with `else` has no condition."""
 
     keyword: str
@@ -85,7 +87,8 @@ class Transition(NamedTuple):
     target: str
 
 
-class Exec(NamedTuple):
+@dataclass(slots=True)
+class Exec:
     """Its arguments need no name resolution, so they are IR already. `reads` are among them."""
 
     capability: str
@@ -107,14 +110,16 @@ class Stage:
     exec: Exec | None = None
 
 
-class Signature(NamedTuple):
+@dataclass(slots=True)
+class Signature:
     """A policy's trigger, or a call that it requires."""
 
     capability: str
     parameters: list[str]
 
 
-class Policy(NamedTuple):
+@dataclass(slots=True)
+class Policy:
     """A `deny` has a condition, and a `before` has requirements."""
 
     trigger: Signature
@@ -122,7 +127,8 @@ class Policy(NamedTuple):
     condition: Expression | None
 
 
-class Workflow(NamedTuple):
+@dataclass(slots=True)
+class Workflow:
     """A whole source file."""
 
     name: str

@@ -31,20 +31,20 @@ def written_transitions(stage: Stage, is_exit: bool) -> list[JsonObject]:
             return output_ref(in_place_of(name, stage.name), name)
         return {"kind": "input", "name": name}
 
-    guarded: list[tuple[str, JsonObject]] = [
-        (step.target, {"kind": "if", "cond": lower_expression(step.condition, resolve)})
-        for step in written
-        if step.condition
-    ]
-    fallbacks = [step for step in written if not step.condition]
-    if len(fallbacks) > 1:
-        message = f"stage {stage.name!r} has a second `transition else`"
-        raise SourceFault("stages.one-else", message, fallbacks[1].keyword, "keep one of them")
-    ordered = [*guarded, *((s.target, _ALWAYS) for s in fallbacks)]
-    return [
-        _edge(target, "explicit_transition", guard, priority)
-        for priority, (target, guard) in enumerate(ordered)
-    ]
+    edges: list[JsonObject] = []
+    fallback = None
+    for step in written:
+        if step.condition:
+            guard: JsonObject = {"kind": "if", "cond": lower_expression(step.condition, resolve)}
+            edges.append(_edge(step.target, "explicit_transition", guard, len(edges)))
+        elif fallback is None:
+            fallback = step
+        else:
+            message = f"stage {stage.name!r} has a second `transition else`"
+            raise SourceFault("stages.one-else", message, step.keyword, "keep one of them")
+    if fallback:
+        edges.append(_edge(fallback.target, "explicit_transition", _ALWAYS, len(edges)))
+    return edges
 
 
 def _from_branches(stage: Stage) -> list[Transition]:

@@ -38,7 +38,7 @@ def unknown_type(name: str, part: IrModel) -> Fault:
     return Fault("types.known", f"unknown type {name!r}", part, "type", hint=hint)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Scope:
     """What is visible in a stage or in a policy. Its methods raise the first `Fault` they meet."""
 

@@ -205,7 +205,7 @@ class Node(IrModel):
     requires: list[Requirement]
     transitions: list[Transition]
     execution: ModelExecution | ToolExecution = Field(
-        default_factory=ModelExecution,
+        default=ModelExecution(),
         discriminator="kind",
         exclude_if=lambda execution: execution.kind == "model",
     )

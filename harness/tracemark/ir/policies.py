@@ -8,6 +8,8 @@ from tracemark.ir.expressions import Scope
 from tracemark.ir.faults import Fault, Faults
 from tracemark.ir.models import IrModel, Policy
 
+_BINDABLE = {capability: required_params(params) for capability, params in CATALOG.items()}
+
 
 def check_capability(name: str, declared: Container[str], part: IrModel, *steps: str | int) -> None:
     """Raise `Fault`, at `steps` from `part`, unless `name` is in the catalog and `declared`."""
@@ -54,7 +56,7 @@ def _check_policy(policy: Policy, inputs: Mapping[str, str], declared: Container
 
 
 def _parameter_type(capability: str, name: str, part: IrModel) -> str:
-    parameters = required_params(CATALOG[capability])
+    parameters = _BINDABLE[capability]
     if name not in parameters:
         message = f"{capability} has no required parameter {name!r}"
         hint = f"a policy can name only {', '.join(parameters)}"
