@@ -68,7 +68,9 @@ def test_a_fault_in_a_file_has_its_line(tmp_path, name, dump, route, rule):
         ('{"a": 1, "a": 2}', "'a' is repeated"),
         ("NaN", "not finite"),
         ('"\\ud800"', "lone surrogate"),
-        ("[1,]", "not valid JSON"),
+        ("[1,]", "not valid JSON.*trailing comma"),
+        ("// seventy-seven", "no comments"),
+        ("```", "Markdown fence"),
         ("[" * 100_000, "limit of 128 levels"),
     ],
     ids=lambda text: text[:20],
@@ -109,6 +111,19 @@ def test_the_python_check_refuses_names_that_only_ir_can_have(route, name, rule)
     workflow_from_json(changed(route, name))
     with pytest.raises(WorkflowRejected, match=f"no Python identifier.*{rule}"):
         workflow_from_json(changed(route, name), target="python")
+
+
+@pytest.mark.parametrize(
+    ("steps", "value", "message"),
+    [
+        (("kind",), "iff", "unknown kind 'iff'.*\n.*did you mean 'if'"),
+        (("cond",), {}, "the key 'kind' is missing"),
+        (("cond", "right", "ref", "name"), 1, r"0\.guard\.cond\.right\.ref\.name: should be"),
+    ],
+)
+def test_a_wrong_shape_is_told_in_the_terms_of_the_file(steps, value, message):
+    with pytest.raises(WorkflowRejected, match=message):
+        workflow_from_json(changed(("nodes", 2, "transitions", 0, "guard", *steps), value))
 
 
 ROUTES, PARTS = zip(*list(routes(VALID))[1:], strict=True)

@@ -6,10 +6,12 @@ from pydantic import ValidationError
 
 from tracemark._support.documents import Route, explain
 from tracemark._support.values import MAX_DEPTH, Json, NotJsonError, to_json
+from tracemark.errors import did_you_mean
 from tracemark.ir.diagnostics import Diagnostic, WorkflowRejected
 from tracemark.ir.faults import Describe, LineOf, describe_by_route, refuse
 from tracemark.ir.flow import flow_faults
 from tracemark.ir.models import IrModel, Workflow
+from tracemark.ir.parts import parts_along
 from tracemark.ir.targets import target_faults
 from tracemark.ir.validation import part_faults
 
@@ -50,10 +52,34 @@ def check_shape(
     except NotJsonError as error:
         raise refusal(str(error), _inexact_part(value) or ()) from None
     except ValidationError as error:
-        raise refusal(*explain(error, model)) from None
+        raise refusal(*_explain(error, model, value)) from None
     if route := _inexact_part(value):
         raise refusal("no double holds this integer", route, "numbers are doubles")
     return checked
+
+
+def _explain(error: ValidationError, model: type[IrModel], value: Json) -> tuple[str, Route, str]:
+    """`explain`, in the file's terms: pydantic's routes and messages name the tags of unions."""
+    cause, tagged, hint = explain(error, model)
+    route = _without_tags(value, tagged)
+    for fault in error.errors(include_url=False):
+        if fault["loc"] == tagged and fault["type"] == "union_tag_invalid":
+            kind, kinds = fault["ctx"]["tag"], fault["ctx"]["expected_tags"].replace("'", "")
+            return f"unknown kind {kind!r}", (*route, "kind"), did_you_mean(kind, kinds.split(", "))
+        if fault["loc"] == tagged and fault["type"] == "union_tag_not_found":
+            return "the key 'kind' is missing", route, ""
+    return cause.replace(".".join(map(str, tagged)), ".".join(map(str, route)), 1), route, hint
+
+
+def _without_tags(value: Json, tagged: Route) -> Route:
+    route: Route = ()
+    for index, step in enumerate(tagged):
+        part = parts_along(value, route)[-1]
+        is_tag = isinstance(part, dict) and part.get("kind") == step
+        # An expression of the kind `ref` has a key of that name too, which comes after its tag.
+        if not is_tag or (step == "ref" and tagged[index + 1 : index + 2] != ("ref",)):
+            route += (step,)
+    return route
 
 
 def _inexact_part(value: Json, route: Route = ()) -> Route | None:

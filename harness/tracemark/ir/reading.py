@@ -31,7 +31,8 @@ def read_data(file: Path) -> Data:
     try:
         value = json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
-        raise InputError(f"not valid JSON: {error.msg}", file=file, line=error.lineno) from None
+        cause = f"not valid JSON: {_slip(text, error.pos) or error.msg}"
+        raise InputError(cause, file=file, line=error.lineno) from None
     except (KeyError, ValueError, RecursionError) as error:
         found = outline()
         line = found.line if isinstance(found, InputError) else None
@@ -42,6 +43,20 @@ def read_data(file: Path) -> Data:
         return found.line(*route) if isinstance(found, Document) else None
 
     return Data(value, line_of)
+
+
+def _slip(text: str, offset: int) -> str | None:
+    """The usual mistake, if it is one, that stops the parser at `offset`."""
+    if not text.strip():
+        return "the file is empty"
+    if text.startswith(("//", "/*", "#"), offset):
+        return "JSON has no comments"
+    if text.startswith("```", offset):
+        return "remove the Markdown fence around it"
+    # Newer Pythons stop at the comma, and say so themselves.
+    if text.startswith(("]", "}"), offset) and text[:offset].rstrip().endswith(","):
+        return "a trailing comma stands before this bracket"
+    return None
 
 
 def _without_repeats(pairs: list[tuple[str, Json]]) -> JsonObject:
