@@ -11,7 +11,7 @@ from support import ROOT, command, suite_text
 from tracemark import load_suite, run_case
 from tracemark._support import npm
 from tracemark.errors import SetupError
-from tracemark.explore.masked_cases import mask_cases
+from tracemark.explore.saving import save_cases
 from tracemark.protocol.jobs import Mode, Outcome
 
 SUITE = Path("x.suite.yaml")
@@ -78,12 +78,12 @@ def test_an_entry_from_before_masking_still_matches():
     assert tracemark_test("--known k.yaml").exit_code == 0
 
 
-def test_a_generated_case_is_masked_unless_it_would_then_fail():
+def test_a_generated_case_is_masked_although_its_run_depends_on_the_secret(tmp_path):
     policy = 'policy { deny http.fetch(url) if not url.contains("erTW") }'
     plain, dependent = fetching(calls_with), fetching(calls_with, policy)
-    masked, kept = mask_cases([plain, dependent], SUITE)
-    assert not any(secret in json.dumps(masked) for secret in SECRETS)
-    assert kept == dependent
+    (warning,) = save_cases(tmp_path / SUITE, [plain, dependent | {"name": "dependent"}], "")
+    assert not any(secret in (tmp_path / SUITE).read_text() for secret in SECRETS)
+    assert "'dependent' depends on a credential" in warning
 
 
 def test_reports_hold_no_absolute_path(project, tmp_path_factory, monkeypatch):

@@ -23,6 +23,7 @@ from tracemark.explore.fuzz.findings import Findings
 from tracemark.explore.fuzz.search import Search
 from tracemark.explore.strategies.cases import GENERATORS
 from tracemark.kinds.loading import load_suite
+from tracemark.protocol.features import IR_ONLY
 from tracemark.protocol.jobs import BackendInfo
 from tracemark.report.known import load_known
 from tracemark.suite.case import Case
@@ -106,7 +107,10 @@ def _kinds(options: FuzzOptions, info: BackendInfo) -> list[str]:
     for kind in options.kinds:
         if kind not in GENERATORS:
             raise InputError(f"unknown kind {kind!r}", hint=did_you_mean(kind, GENERATORS))
-    wanted = options.kinds or GENERATORS
+    has_compiler = IR_ONLY not in info.features
+    if "source" in options.kinds and not has_compiler:
+        raise InputError(f"{options.backend} takes only IR, so it has no compiler to fuzz")
+    wanted = options.kinds or [name for name in GENERATORS if has_compiler or name != "source"]
     kinds = [
         name for name in GENERATORS if name in wanted and GENERATORS[name].feature in info.features
     ]

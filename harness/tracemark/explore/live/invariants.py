@@ -4,7 +4,7 @@ import json
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from inspect import signature
 from typing import cast
 
@@ -70,7 +70,12 @@ def _unanswered(run: Evidence) -> Iterator[Mismatch]:
             return
         answered |= bool(reply.text)
     if not answered:
-        yield _breach("the model never answered", len(run.live.events), run.outcome.message)
+        outcome = run.outcome
+        breach = _breach("the model never answered", len(run.live.events), outcome.message)
+        if not run.live.requests and outcome.message:
+            cause = outcome.message.partition("\n")[0]
+            breach = replace(breach, shown=f"the run ended before the model was asked: {cause}")
+        yield breach
 
 
 def _disagreements(run: Evidence) -> Iterator[Mismatch]:

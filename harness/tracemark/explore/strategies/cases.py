@@ -15,7 +15,7 @@ from tracemark.explore.strategies.scripts import workflow_drafts, workflow_twist
 from tracemark.explore.strategies.sources import SOURCE_TWISTS, realize_source, source_drafts
 from tracemark.kinds.loading import parse_case
 from tracemark.protocol.exchange import ActionProtocol
-from tracemark.protocol.features import FEATURES
+from tracemark.protocol.features import FEATURES, IR_ONLY
 from tracemark.protocol.jobs import BackendInfo
 
 
@@ -40,8 +40,8 @@ GENERATORS = {
     ),
     "cells": Generator("cells", lambda _: CELL_TWISTS, cell_drafts, lambda d, _: realize_cells(d)),
 }
-# A backend with `wants-ir` has no compiler, so that feature would rule cases out.
-_EVERYTHING = BackendInfo("any", "", frozenset(FEATURES) - {"wants-ir"})
+# A backend with `IR_ONLY` has no compiler, so that feature would rule cases out.
+_EVERYTHING = BackendInfo("any", "", frozenset(FEATURES) - {IR_ONLY})
 
 
 def _cases(
