@@ -31,5 +31,5 @@ function field({ name, type, given }: InputField, values: Map<string, string>): 
   box.value = values.get(name) ?? "";
   box.oninput = () => values.set(name, box.value);
   const hint = element("small", "", isText ? type : `${type}, as JSON`);
-  return element("label", "", element("span", "", name, " ", hint), box);
+  return element("label", "input", element("span", "", name, " ", hint), box);
 }

@@ -30,13 +30,13 @@ THINKS = f'<think>{{"text":"{LONG}draft"}}</think>{{"text":"{LONG}final"}}'
 SECRET = "sk-live-4f9a1c77e0b2"
 FETCH = """workflow Fetch {
   input { key: string }
-  stage A { prompt: "Fetch." input: key requires: http.fetch output: { text: string } }
+  stage A { prompt: "Fetch." requires: http.fetch output: { text: string } }
 }"""
 CALL = {"url": "https://a.example", "method": "GET", "headers": {"Authorization": SECRET}}
 ENVELOPE = json.dumps({"kind": "tool_call", "tool": "fetch", "args": CALL})
 ASKS = """workflow Asks {
   input { topic: string  count: number }
-  stage A { prompt: "Yes?" input: topic, count output: { yes: bool } }
+  stage A { prompt: "Yes?" output: { yes: bool } }
 }"""
 SUITE = [
     gated_case().origin.raw,
@@ -196,7 +196,8 @@ def test_the_page_says_how_a_run_ended(page):
 
     start(page, "has a typo", "Scripted")
     assert verdict(page) == "fail"
-    assert "refused" in page.text_content("#status")
+    assert "refusal" in page.text_content("#status")
+    assert re.search(r"was refused.*x\.suite\.yaml:1", page.text_content("#endings"))
     assert "agree" not in page.text_content("main")
 
 
@@ -205,7 +206,8 @@ def test_credentials_are_masked(page):
     assert verdict(page) == "fail"
     for place in ("#source", "#replies details", ".said", "#rows", "#status", "#endings"):
         assert "***" in page.text_content(place), place
-    assert SECRET[-8:] not in page.text_content("body")
+    shown = page.text_content("body")
+    assert not [at for at in range(len(SECRET) - 4) if SECRET[at : at + 5] in shown]
 
 
 def test_each_run_reads_the_files_again(page, folder):
@@ -297,7 +299,7 @@ def test_a_workflow_in_a_folder_takes_typed_inputs_and_edits(page, folder):
     run(page)
     assert outcome(page)[1].startswith("the input 'count' must be number")
 
-    # Every run fails at its first reply, which the model cannot make valid: it knows no tool.
+    # The workflow gains a tool. The run fails at its first reply, which is noise.
     file.write_text(ASKS.replace("output:", "requires: http.fetch output:"))
     page.get_by_label("count", exact=True).fill("7")
     run(page)

@@ -12,6 +12,7 @@ from tracemark.dsl import load_workflow
 from tracemark.errors import InputError, did_you_mean
 from tracemark.explore.interactive import read_inputs, read_options
 from tracemark.explore.live.cases import CASE_SUFFIXES, LiveCase, load_cases, workflow_case
+from tracemark.lab_ui.masked_source import mask_source
 from tracemark.lab_ui.messages import CaseEntry, CaseView, RunMode
 from tracemark.reference.shapes import Shape
 from tracemark.suite.discovery import find_suites, suite_name
@@ -72,7 +73,7 @@ class Catalog:
                 if case := next((c for c in cases if c.written.name == name), None):
                     case = case.with_options(self._options)
                     shown = case.written.origin.raw if case.scripted else case.shown
-                    view["source"] = dump_yaml(masker(shown))
+                    view["source"] = dump_yaml(mask_source(shown, masker))
         except InputError as error:
             view["error"] = masker(str(error))
         return view

@@ -56,6 +56,8 @@ def conclude(
         findings[0] = f"{ending['title']} before the model was asked.", ""
     why = "and the reference does the same with these replies" if live else "as the case expects"
     (headline, note), *others = findings or [(f"{_ENDED[outcome.status]}, {why}.", "")]
+    if note == ending["text"]:
+        note = ""
     done: Done = {
         "type": "done",
         "verdict": result.verdict,
@@ -65,7 +67,9 @@ def conclude(
         "comparison": _comparison(found, ours, theirs),
         "rows": [_row(row, ours, theirs) for row in rows],
     }
-    if (due := reference.outcome) and not equal(_compared(outcome), _compared(due)):
+    due = reference.outcome
+    # Only the reference's refusal has a place in the user's files.
+    if due and (due.status == "rejected" or not equal(_compared(outcome), _compared(due))):
         done["reference_ending"] = _ending(result, due, masker)
     return done
 

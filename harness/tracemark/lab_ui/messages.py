@@ -1,4 +1,4 @@
-"""What passes between the page and the harness. `browser-lab/src/lab-ui/messages.ts` has the same."""
+"""What passes between the page and the harness, as in `browser-lab/src/lab-ui/messages.ts`."""
 
 from typing import Annotated, Literal, NotRequired, TypeAlias
 

@@ -85,7 +85,7 @@ class Requests:
         return message if isinstance(message, Stop) or message.file in self._catalog else None
 
     def _stop(self, events: RunEvents | None) -> None:
-        """The page hears of it at once, even if the run is queued or is in the middle of a build."""
+        """The page hears of it at once, even if the run is queued or waits for a build."""
         if events is None:
             return
         events.abandon("stopped")

@@ -5,8 +5,10 @@ from asyncio import CancelledError
 from collections.abc import Callable, Iterable, Mapping
 
 from tracemark._support.masking import Masker
+from tracemark.explore.live.cases import LiveCase
 from tracemark.explore.live.runs import Watcher
 from tracemark.lab_ui.conclusion import MAX_EVENTS, ReferenceRun, clip, conclude, event_cell
+from tracemark.lab_ui.masked_source import mask_source
 from tracemark.lab_ui.messages import Done, Question
 from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import ModelRequest
@@ -21,11 +23,11 @@ class RunEvents(Watcher):
     """The page gets one `done`, and nothing after it: later news raises `CancelledError`."""
 
     def __init__(self, send: Callable[[Mapping[str, object]], None]) -> None:
-        self.masker = Masker()
+        self._masker = Masker()
         self._send = send
         self._lock = threading.Lock()
         self._is_over = False
-        self._events, self._pieces = TraceMasker(self.masker), TraceMasker(self.masker)
+        self._events, self._pieces = TraceMasker(self._masker), TraceMasker(self._masker)
         self._event_count = self._piece_count = self._reply_count = 0
         # As they were sent, since a credential may be recognized only later in the run.
         self._replies: list[tuple[Question, list[str]]] = []
@@ -38,6 +40,11 @@ class RunEvents(Watcher):
         """Name a step of an installation or a build, which a stop does not cut short."""
         self._send_unless_over({"type": "step", "text": title})
 
+    def begin(self, case: LiveCase) -> None:
+        """Say that `case` starts, and learn its credentials."""
+        mask_source(case.written.origin.raw, self._masker)
+        self.status("Running")
+
     def asked(self, request: ModelRequest) -> None:
         self._send_pieces(self._pieces.flush())
         self._reply_count += 1
@@ -46,7 +53,7 @@ class RunEvents(Watcher):
         prompt = "\n\n".join(f"[{m.get('role')}]\n{m.get('content')}" for m in request.messages)
         question: Question = {
             "stage": request.stage,
-            "prompt": clip(self.masker(prompt)),
+            "prompt": clip(self._masker(prompt)),
             "constrained": request.output_schema is not None,
         }
         self._replies.append((question, []))
@@ -67,7 +74,7 @@ class RunEvents(Watcher):
 
     def abandon(self, verdict: str, cause: str = "") -> None:
         """From any thread: end a run that has no outcome, unless it is over."""
-        headline, _, detail = self.masker(cause).partition("\n")
+        headline, _, detail = self._masker(cause).partition("\n")
         self._end({"type": "done", "verdict": verdict, "headline": headline, "detail": detail})
 
     def conclude(
@@ -78,10 +85,10 @@ class RunEvents(Watcher):
         if result.outcome is None:
             self.abandon(result.verdict, result.reason)
             return
-        self.masker.learn([call.args for call in result.script.calls])
-        done = conclude(result, result.outcome, reference, self.masker, live=live)
+        self._masker.learn([call.args for call in result.script.calls])
+        done = conclude(result, result.outcome, reference, self._masker, live=live)
         replies = [{**question, "text": "".join(pieces)} for question, pieces in self._replies]
-        if (masked := self.masker(replies)) != replies:
+        if (masked := self._masker(replies)) != replies:
             self._tell({"type": "replies", "replies": masked})
         done["platform"] = platform
         self._end(done)

@@ -59,8 +59,7 @@ class Runtimes:
             if isinstance(reason := case.obstacle or case.runnable().plan_for(info), str):
                 return events.abandon("unsupported", reason)
             return self._run_live(read_case, model, info)
-        events.masker.learn(case.written.origin.raw)
-        events.status("Running")
+        events.begin(case)
         result = run_case(case.written, _Watched(runtime, events))
         due = run_case(case.written, self._reference)
         reference = ReferenceRun(due.events, due.outcome)
@@ -86,8 +85,7 @@ class Runtimes:
             platform = f"{model.start()}; {info.version}"
             # A first build takes minutes, in which the files may have changed.
             case = read_case()
-            events.masker.learn(case.written.origin.raw)
-            events.status("Running")
+            events.begin(case)
             run = runner.run(case)
         except BrowserGoneError:
             self._drop_model()
