@@ -50,12 +50,20 @@ def test_a_backend_of_ir_passes_the_cases_that_run():
     running = [c for c in CASES if c.expect.plays_script and run_case(c).verdict == "pass"]
     left = [case for case in running if run_case(case, backend).verdict != "pass"]
     assert len(running) > 500
-    assert [case.id for case in left if not case.expect.ir] == []
+    assert len(left) < len(running) / 50
+    assert {run_case(case, backend).reason for case in left} == {"needs a compiler"}
 
 
-@pytest.mark.parametrize("expect", [{"compiles": True}, {"ir": {"kind": "workflow_ir"}}])
-def test_it_gets_no_credit_for_our_compiler(expect):
-    result = run_case(gated_case(expect=expect), IrOnly())
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"expect": {"compiles": True}},
+        {"expect": {"ir": {"kind": "workflow_ir"}}},
+        {"covers": ["lowering.fallthrough"]},
+    ],
+)
+def test_it_gets_no_credit_for_our_compiler(keys):
+    result = run_case(gated_case(**keys), IrOnly())
     assert (result.verdict, result.reason) == ("unsupported", "needs a compiler")
 
 

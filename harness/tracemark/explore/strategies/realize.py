@@ -1,7 +1,6 @@
 """Realizing a draft: its answers are played to the reference, and the run becomes a case."""
 
 import json
-import keyword
 from collections.abc import Iterator
 
 from tracemark._support.values import Json, JsonObject
@@ -19,6 +18,7 @@ from tracemark.explore.strategies.drafts import AnswerDraft, Draft
 from tracemark.explore.strategies.values import plain_value
 from tracemark.ir.catalog import CATALOG, CONFIRM, acceptor, required_params
 from tracemark.ir.models import Workflow
+from tracemark.ir.python import python_faults
 from tracemark.ir.queries import declared_outputs, model_capabilities
 from tracemark.kinds.workflow.compiled import compile_job
 from tracemark.protocol.events import Event
@@ -66,9 +66,7 @@ def realize_workflow(draft: Draft, protocol: ActionProtocol) -> JsonObject | Non
 
 def has_keyword_names(workflow: Workflow) -> bool:
     """Whether a name that generated Python would spell out is one of its keywords."""
-    exits = [node for node in workflow.nodes if node.id in workflow.workflow.exits]
-    names = [workflow.workflow.id.lower(), *(given.id for given in workflow.inputs)]
-    return any(map(keyword.iskeyword, names + [w.name for node in exits for w in node.writes]))
+    return any(python_faults(workflow))
 
 
 def _tools(workflow: Workflow, draft: Draft) -> JsonObject:

@@ -31,6 +31,7 @@ from tracemark.suite.patterns import pattern_fault
 from tracemark.suite.replies import ScriptedReply
 from tracemark.suite.script import Script, ScriptPlayer
 
+_FRONTEND_CLAUSES = ("syntax.", "lowering.", "visual.")
 _GENERATION = {"temperature", "max_tokens", "frequency_penalty", "presence_penalty"}
 
 
@@ -253,11 +254,16 @@ class WorkflowCase(Case):
             used |= self._other.uses(protocol) | self._other.expect.uses
         return used if self.target == "web" else used | self.compiled.features
 
+    @property
+    def _tests_a_compiler(self) -> bool:
+        covers_one = any(clause.startswith(_FRONTEND_CLAUSES) for clause in self.covers)
+        return covers_one or bool(self.expect.ir) or not self.expect.plays_script
+
     def prepare(self, backend: BackendInfo) -> Plan | str:
         if IR_ONLY not in backend.features:
             return super().prepare(backend)
         form = self.written.form
-        if form != "ir" and (self.expect.ir or not self.expect.plays_script):
+        if form != "ir" and self._tests_a_compiler:
             return "needs a compiler"
         plan = super().prepare(replace(backend, features=backend.features | {"raw-ir", "visual"}))
         if isinstance(plan, str) or form == "ir":
