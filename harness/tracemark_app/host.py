@@ -11,7 +11,7 @@ from tracemark_app.declaration import declaration_of
 from tracemark_app.fields import is_optional
 from tracemark_app.link import Fields, Link, plain
 from tracemark_app.loading import LoadError, load_function, place_of
-from tracemark_app.run import Run
+from tracemark_app.run import Run, current_run
 
 #: Starts the last thing on stderr if the app cannot be loaded.
 LOAD_FAILURE = "cannot load the app"
@@ -60,6 +60,7 @@ class _Host:
 
     def serve(self, order: Fields) -> None:
         run = Run(self._link, order["run"])
+        current_run.set(run)
         self._link.on_cancel = lambda number: run.cancel() if number == run.number else None
         run.tell("done", **self._ending(App(order, run), run))
 

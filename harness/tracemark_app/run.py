@@ -4,6 +4,7 @@ import asyncio
 import itertools
 import threading
 import time
+from contextvars import ContextVar
 from typing import Any
 
 from tracemark_app.link import Fields, Link
@@ -75,6 +76,10 @@ class Run:
     @staticmethod
     def _is_on_loop() -> bool:
         return threading.current_thread() is threading.main_thread()
+
+
+#: Tasks inherit it, so one that a run leaves behind cannot call the next run's mocks.
+current_run: ContextVar[Run] = ContextVar("current_run")
 
 
 def _result(answer: Fields) -> object:

@@ -11,7 +11,12 @@ from tracemark_app.run import Run
 
 
 def watched(
-    run: Run, tool: Callable[..., Any], name: str, omit: Collection[str], *, is_mocked: bool
+    find_run: Callable[[], Run],
+    tool: Callable[..., Any],
+    name: str,
+    omit: Collection[str],
+    *,
+    is_mocked: bool,
 ) -> Callable[..., Any]:
     """`tool` with its calls reported under `name`. If `is_mocked`, the mock runs in its place."""
     form = signature(tool)
@@ -29,6 +34,7 @@ def watched(
     @contextmanager
     def reported(args: Fields) -> Iterator[Fields]:
         # The call is told first, so that one which never ends is seen too.
+        run = find_run()
         number = next(run.call_ids)
         run.tell("real_call", id=number, tool=name, args=args)
         ending: Fields = {}
@@ -41,14 +47,14 @@ def watched(
 
     def call(*args: object, **kwargs: object) -> object:
         if is_mocked:
-            return run.call(name, arguments(*args, **kwargs))
+            return find_run().call(name, arguments(*args, **kwargs))
         with reported(arguments(*args, **kwargs)) as ending:
             ending["value"] = tool(*args, **kwargs)
         return ending["value"]
 
     async def call_async(*args: object, **kwargs: object) -> object:
         if is_mocked:
-            return await run.call_async(name, arguments(*args, **kwargs))
+            return await find_run().call_async(name, arguments(*args, **kwargs))
         with reported(arguments(*args, **kwargs)) as ending:
             ending["value"] = await tool(*args, **kwargs)
         return ending["value"]

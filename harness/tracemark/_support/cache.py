@@ -1,10 +1,11 @@
 """The per-user cache of installed backends, toolchains and built models."""
 
+import hashlib
 import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from filelock import FileLock
@@ -15,6 +16,11 @@ from tracemark.errors import SetupError
 
 def cache_root() -> Path:
     return Path(os.environ.get("TRACEMARK_CACHE") or user_cache_path("tracemark")).absolute()
+
+
+def digest(parts: Iterable[bytes]) -> str:
+    """A short name for this content, as a part of a folder's name."""
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:16]
 
 
 def ensure(name: str, build: Callable[[Path], None]) -> Path:

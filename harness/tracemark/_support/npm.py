@@ -1,9 +1,10 @@
 """The pinned npm packages, and esbuild bundles of `browser-lab/src`, both in the cache."""
 
-import hashlib
 import json
 import os
+import re
 import shutil
+import subprocess
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -30,14 +31,25 @@ def node_program(name: Literal["node", "npm"] = "node") -> str:
     return str(programs / name)
 
 
-def ensure_packages(overrides: Mapping[str, str] = {}) -> Path:
-    """A folder whose `node_modules` holds the lab's dependencies.
+def node_at_least(major: int, minor: int) -> str:
+    """`node_program()` if it is this new, or else a Node from conda-forge."""
+    node = node_program()
+    version = subprocess.run([node, "--version"], capture_output=True, text=True, check=False)
+    if tuple(map(int, re.findall(r"[0-9]+", version.stdout))) >= (major, minor):
+        return node
+    from tracemark._support.conda import ensure_conda
+
+    return str(ensure_conda("node", [f"nodejs>={major}.{minor},<{major + 1}"]) / "bin" / "node")
+
+
+def ensure_packages(overrides: Mapping[str, str] = {}, *, project: Path | None = None) -> Path:
+    """A folder whose `node_modules` holds the dependencies of `project`, by default the lab.
 
     `overrides` maps a package to another version, or to a local checkout, which is linked.
     """
-    lab = asset("browser-lab")
-    manifest = json.loads((lab / "package.json").read_bytes())
-    lock = (lab / "package-lock.json").read_bytes()
+    project = project or asset("browser-lab")
+    manifest = json.loads((project / "package.json").read_bytes())
+    lock = (project / "package-lock.json").read_bytes()
     pinned = manifest["dependencies"]
     for name, source in overrides.items():
         if name not in pinned:
@@ -55,7 +67,7 @@ def ensure_packages(overrides: Mapping[str, str] = {}) -> Path:
             "installing npm packages", [node_program("npm"), command, *flags], cwd=folder
         )
 
-    return cache.ensure(f"npm-{_digest([json.dumps(pinned).encode(), lock])}", install)
+    return cache.ensure(f"npm-{cache.digest([json.dumps(pinned).encode(), lock])}", install)
 
 
 def bundle(
@@ -74,7 +86,9 @@ def bundle(
     arguments += ["--external:node:*", "--external:url", "--external:module"]
     files = {path.relative_to(sources).as_posix(): path.read_bytes() for path in _walk(sources)}
     checkouts = [checkout for source in overrides.values() if (checkout := _checkout(source))]
-    key = _digest([repr([arguments, list(files), _stamps(checkouts)]).encode(), *files.values()])
+    key = cache.digest(
+        [repr([arguments, list(files), _stamps(checkouts)]).encode(), *files.values()]
+    )
 
     def build(folder: Path) -> None:
         # A copy finds the cached packages, never a `node_modules` beside the sources.
@@ -131,10 +145,6 @@ def _walk(folder: Path) -> Iterator[Path]:
 def _stamps(checkouts: Iterable[Path]) -> list[tuple[str, int, int]]:
     stats = ((path, path.lstat()) for checkout in checkouts for path in _walk(checkout))
     return [(str(path), stat.st_size, stat.st_mtime_ns) for path, stat in stats]
-
-
-def _digest(parts: Iterable[bytes]) -> str:
-    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:16]
 
 
 def _drop_idle_bundles(bundles: Path) -> None:

@@ -1,7 +1,7 @@
 """`app:MODULE:FUNCTION`: the user's own code, in a process of its own, on the scripted provider."""
 
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -23,7 +23,8 @@ from tracemark_app.host import LOAD_FAILURE
 
 # Agent frameworks are slow to import.
 START_SECONDS = 120.0
-_HOST = Path(tracemark_app.__file__).with_name("__main__.py")
+#: The script that serves an app.
+HOST = Path(tracemark_app.__file__).with_name("__main__.py")
 
 
 class AppBackend(WireBackend):
@@ -47,15 +48,20 @@ class AppBackend(WireBackend):
         if not source or not function.isidentifier():
             hint = "write app:MODULE:FUNCTION or app:FILE.py:FUNCTION"
             raise InputError(f"{target!r} names no function", hint=hint)
+        self.target, self._python = target, python
         self._provider: Provider | None = None
 
         def connect() -> ProcessChannel:
             variables = {**self._client_variables(), **(env or {})}
-            return ProcessChannel([python(), "-P", _HOST, target], env=variables, cwd=cwd)
+            return ProcessChannel(self.command(), env=variables, cwd=cwd)
 
         super().__init__(
             connect, timeout=timeout, start_timeout=START_SECONDS, play=self._play_twice
         )
+
+    def command(self) -> Sequence[str | Path]:
+        """The command that serves the app. It is asked for whenever the app is started."""
+        return [self._python(), "-P", HOST, self.target]
 
     def start(self) -> BackendInfo:
         """Raises `SetupError` if the app cannot be imported, or declares an unknown feature."""

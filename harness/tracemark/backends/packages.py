@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from tracemark._support.settings import Settings, load_settings
+from tracemark.backends.frameworks.catalog import FRAMEWORK_PACKAGES
 from tracemark.backends.nemoir_packages import COMPILER, PYTHON_RUNTIME, WEB_RUNTIME
 from tracemark.backends.registry import BACKENDS, ENTRY_POINTS, installed_opener, is_users_own
 from tracemark.errors import InputError, did_you_mean
@@ -19,6 +20,7 @@ PACKAGES: dict[str, Collection[str]] = {
     "webllm": _BROWSER,
     "nemoir-session": _BROWSER,
     "reference-session": _BROWSER,
+    **FRAMEWORK_PACKAGES,
 }
 _USE_THE_CELL_VM = {"reference", "browser", "webllm"}
 

@@ -18,6 +18,12 @@ BACKENDS = {
     "webllm": "tracemark.backends.browser:open_webllm_backend",
     "nemoir-session": "tracemark.backends.session.backend:open_published_backend",
     "reference-session": "tracemark.backends.session.backend:open_reference_backend",
+    "langchain": "tracemark.backends.frameworks.python:open_langchain",
+    "pydantic-ai": "tracemark.backends.frameworks.python:open_pydantic_ai",
+    "openai-agents": "tracemark.backends.frameworks.python:open_openai_agents",
+    "strands": "tracemark.backends.frameworks.python:open_strands",
+    "agent-framework": "tracemark.backends.frameworks.python:open_agent_framework",
+    "vercel-ai": "tracemark.backends.frameworks.vercel_ai:VercelBackend",
 }
 ENTRY_POINTS = "tracemark.backends"
 _COMMAND, APP = "cmd:", "app:"

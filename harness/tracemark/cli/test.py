@@ -22,10 +22,14 @@ def run_suites(
         typer.Option(
             metavar="NAME",
             help="reference (default), nemoir-python, nemoir-web, nemoir-web-native, browser, "
-            "webllm, nemoir-session, reference-session, app:MODULE:FUNCTION or cmd:COMMAND. "
+            "webllm, nemoir-session, reference-session, langchain, pydantic-ai, openai-agents, "
+            "strands, agent-framework, vercel-ai, app:MODULE:FUNCTION or cmd:COMMAND. "
             "May be repeated.",
         ),
     ] = None,
+    packaged: Annotated[
+        bool, typer.Option("--packaged", help="Run the packaged suites, and none of your own.")
+    ] = False,
     known: Known = None,
     update_known: Annotated[
         bool, typer.Option("--update-known", help="Rewrite the known failures from this run.")
@@ -90,7 +94,7 @@ def run_suites(
     notes: list[str] = []
     records, interrupted, reached = [], False, SuiteCoverage()
     try:
-        chosen, notes = choose_cases(gate, paths or [], keyword)
+        chosen, notes = choose_cases(gate, paths or [], keyword, packaged=packaged)
         for name, cases in chosen.items():
             for case in cases:
                 result, record = gate.check(case, name)

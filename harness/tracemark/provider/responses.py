@@ -137,8 +137,9 @@ def _events(completion: Completion, history: History) -> Iterator[_Event]:
             said = {"name": call.name, "arguments": call.arguments}
             yield "function_call_arguments.done", place | said
             yield "output_item.done", {"output_index": index, "item": item}
+    # The client has its id, so it is stored even if its stream breaks off.
+    response = _finished(completion, items, history)
     if completion.finish != "none":
-        response = _finished(completion, items, history)
         yield str(response["status"]), {"response": response}
 
 

@@ -6,12 +6,7 @@ from pathlib import Path
 from tracemark._support import npm
 from tracemark._support.settings import Settings
 from tracemark.backends.nemoir_packages import COMPILER, PYTHON_RUNTIME, replacements
-from tracemark.backends.nemoir_python.install import (
-    PINNED_VERSION,
-    dependencies_folder,
-    install_dependencies,
-    locate_runtime,
-)
+from tracemark.backends.nemoir_python.install import DEPENDENCIES, PINNED_VERSION, locate_runtime
 from tracemark.backends.process import ProcessChannel
 from tracemark.backends.wire import WireBackend
 from tracemark.protocol.jobs import Job, Outcome
@@ -22,7 +17,7 @@ class _PythonBackend(WireBackend):
     def run(self, job: Job, script: ScriptPlayer) -> Outcome:
         # They are large, and most jobs do without them.
         if "provider" in job.body or "archive" in job.body:
-            install_dependencies()
+            DEPENDENCIES.install()
         return super().run(job, script)
 
 
@@ -41,7 +36,7 @@ def open_backend(settings: Settings) -> WireBackend:
                 *python,
                 runtime.folder,
                 runtime.version,
-                dependencies_folder(),
+                DEPENDENCIES.folder,
                 npm.node_program(),
                 compiler,
             ],

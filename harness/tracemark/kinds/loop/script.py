@@ -5,8 +5,10 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+import orjson
+
 from tracemark._support.values import Json, JsonObject
-from tracemark.protocol.exchange import Failure, ModelRequest, Reply
+from tracemark.protocol.exchange import Failure, ModelRequest, Reply, ToolCall
 from tracemark.protocol.jobs import Answer
 from tracemark.suite.mismatch import Mismatch
 from tracemark.suite.patterns import missing_part
@@ -47,6 +49,8 @@ class LoopPlayer(ScriptPlayer):
     def model(self, request: ModelRequest, adapter: str = "") -> Answer:
         answer = super().model(request, adapter)
         self._count("request", len(self.requests))
+        if _has_checked_arguments(request):
+            answer = _with_object_arguments(answer)
         return self._as_asked_for(request, answer) if self.loop.output_fields else answer
 
     def tool(self, name: str, args: Json) -> Json | Failure:
@@ -83,3 +87,29 @@ class LoopPlayer(ScriptPlayer):
             self.fault(("cancel",), f"a {step} started after the cancellation")
         elif self.loop.cancel_at == (step, number):
             self.cancel = self.cancelled_by = "signal"
+
+
+def _has_checked_arguments(request: ModelRequest) -> bool:
+    """Messages sends a finished call's arguments as an object, unless a tool opts out of that."""
+    if getattr(request, "api", "") != "messages":
+        return False
+    tools = getattr(request, "body", {}).get("tools")
+    return not isinstance(tools, list) or not any(
+        isinstance(tool, dict) and tool.get("eager_input_streaming") for tool in tools
+    )
+
+
+def _with_object_arguments(answer: Answer) -> Answer:
+    """No loop is to be blamed for a reply that its API cannot send. A cut one it can."""
+    reply = answer.reply
+    if not isinstance(reply, Reply) or reply.finish != "stop":
+        return answer
+    calls = [call if _is_object(call) else ToolCall(call.tool, {}, call.id) for call in reply.calls]
+    return Answer(replace(reply, calls=calls), answer.stream)
+
+
+def _is_object(call: ToolCall) -> bool:
+    try:
+        return isinstance(call.args if call.raw_args is None else orjson.loads(call.raw_args), dict)
+    except orjson.JSONDecodeError:
+        return False
