@@ -156,6 +156,9 @@ def _doubt(run: RecordedRun, at: int, due: Event | None) -> str:
     step, gap = run.steps[at], run.archive.first_gap
     if gap is not None and gap < step.public.sequence:
         return "the recorder left out an event"
+    if due["kind"] == "run_failed" and due["error"] == "DataUnavailableError":
+        # A stand-in has the type of the value that it hides.
+        return ""
     policies = {policy.id: policy for policy in run.workflow.policies}
     for denial in (step.event, due):
         policy = policies[denial["policy_id"]] if denial["kind"] == "policy_denied" else None

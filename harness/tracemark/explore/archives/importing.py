@@ -88,6 +88,9 @@ def _replay(run: RecordedRun, workflow_file: Path, out: Path | None, report: Rep
     except ValidationError as error:
         cause = f"no case can hold this run: {error.errors()[0]['msg']}"
         raise InputError(cause, file=run.archive.file) from None
+    except InputError as error:
+        cause = f"no case can hold this run: {error.cause}"
+        raise InputError(cause, file=run.archive.file) from None
     say = report.lines.append
     doubts = list(dict.fromkeys(unchecked_decisions(run)))
     if difference := first_difference(run, recording.events):

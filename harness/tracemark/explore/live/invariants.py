@@ -4,7 +4,7 @@ import json
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from inspect import signature
 from typing import cast
 
@@ -74,7 +74,7 @@ def _unanswered(run: Evidence) -> Iterator[Mismatch]:
         breach = _breach("the model never answered", len(run.live.events), outcome.message)
         if not run.live.requests and outcome.message:
             cause = outcome.message.partition("\n")[0]
-            breach = replace(breach, shown=f"the run ended before the model was asked: {cause}")
+            breach = breach._replace(shown=f"the run ended before the model was asked: {cause}")
         yield breach
 
 
