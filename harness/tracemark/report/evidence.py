@@ -54,10 +54,9 @@ def _standalone(case: Case) -> JsonObject:
         case {"file": str(name)}:
             form, content, *_ = read_workflow(case.origin.file.parent / name)
             raw["workflow"] = content if form == "source" else {form: content}
-    match raw.get("expect"):
-        case {"absent": list(absent), **expect} if case.origin.inherits_absent:
-            # A file's pattern need only be possible in one of its cases.
-            impossible = {index for index, _ in case.impossible_absences()}
-            possible = [pattern for index, pattern in enumerate(absent) if index not in impossible]
-            raw["expect"] = {**expect, "absent": possible}
+    if case.origin.inherits_absent and isinstance(expect := raw["expect"], dict):
+        # A file's pattern need only be possible in one of its cases.
+        impossible = {index for index, _ in case.impossible_absences()}
+        possible = [p for index, p in enumerate(expect["absent"]) if index not in impossible]
+        raw["expect"] = expect | {"absent": possible}
     return raw
