@@ -86,12 +86,15 @@ cases:
 
   - name: the agent's own setting records a run that a policy ends
     covers: [archive.holds-the-run, archive.redacted]
-    archive: {given_to: agent}
+    archive:
+      given_to: agent
+      model: {name: otter-7b, api: responses, temperature: 0.5, max_tokens: 77, api_key: locked-key, api_base: locked-host}
     tools: {<<: *tools, ask: {capability: user.elicit}}
     model: &denied {Find: [{output: {shelf: locked-shelf, score: 1, again: false}}]}
     expect:
       error: PolicyDeniedError
       hides: *private
+      documents: {manifest.json: {provenance: {model: {name: otter-7b, api_mode: responses, sampling: {temperature: 0.5, max_tokens: 77}}}}}
       ledger:
         - {kind: policy_checked, metadata: {denied: true}}
         - {kind: policy_denied, error: policy_denied, metadata: {policy_ref: p-1}}
@@ -100,15 +103,15 @@ cases:
   - name: only approved numbers and bools are public
     covers: [archive.redacted]
     <<: *one_stage
-    archive: {approved_metrics: [A.small, A.large, A.whole, A.ok, A.note, B.other]}
+    archive: {approved_metrics: [A.small, A.large, A.whole, A.zero, A.count, A.ok, A.note, B.other]}
     workflow: |
-      workflow W { stage A { prompt: "a" output: { small: number large: number whole: number ok: bool note: string other: number tags: string[] none: string? } } }
-    model: {A: [{output: {small: -1.5e-7, large: 0.00125, whole: 120.0, ok: false, note: own-note, other: 7, tags: [own-tag]}}]}
+      workflow W { stage A { prompt: "a" output: { small: number large: number whole: number zero: number count: number ok: bool note: string other: number tags: string[] none: string? } } }
+    model: {A: [{output: {small: -1.5e-7, large: 0.00125, whole: 120.0, zero: -0.0, count: 3, ok: false, note: own-note, other: 7, tags: [own-tag]}}]}
     expect:
       hides: [own-note, own-tag]
       ledger:
         - output:
-            {small: -1.5e-7, large: 0.00125, whole: 120, ok: false, other: *marker, tags: {$redacted: {value_type: array, length: 1}}, none: {$redacted: {value_type: "null"}}}
+            {small: -1.5e-7, large: 0.00125, whole: 120, zero: 0, count: 3, ok: false, other: *marker, tags: {$redacted: {value_type: array, length: 1}}, none: {$redacted: {value_type: "null"}}}
 
   - name: the arguments of storage, requests and dialogs are not public
     covers: [archive.redacted]
@@ -175,6 +178,19 @@ cases:
       workflow Hunter2Hunter2 { stage A { prompt: "a" } }
     expect: &refused {error: TraceError, unrecorded: true}
 
+  - name: the calls of a tool that is named by a secret are left out
+    covers: [archive.secrets]
+    <<: *one_stage
+    archive: {secrets: ["", Hunter2Hunter2, pin42]}
+    workflow: |
+      workflow W { stage A { prompt: "a" requires: user.elicit } }
+    tools: {Hunter2Hunter2: &asking {capability: user.elicit, always: a}, pin42: *asking, sk-own-0123456789abcdef: *asking, plain: *asking}
+    model:
+      A:
+        - calls: [{<<: *question, tool: Hunter2Hunter2}, {<<: *question, tool: pin42}, {<<: *question, tool: sk-own-0123456789abcdef}, {<<: *question, tool: plain}]
+        - output: {}
+    expect: {hides: [sk-own-0123456789abcdef], ledger: [{kind: tool_call_started, tool_name: plain}]}
+
   # The vault
 
   - name: a vault holds the run and replays, and no changed copy does
@@ -218,12 +234,19 @@ cases:
         - {entry: *meta, remove: [aad/ir_sha256], <<: *locked}
         - {entry: *meta, remove: [kdf], <<: *locked}
         - {entry: *meta, remove: [cipher], <<: *locked}
+        - {entry: *meta, remove: [passphrase], <<: *locked}
+        - {entry: *meta, remove: [plaintext], <<: *locked}
+        - {entry: *meta, remove: [aad], <<: *locked}
+        - {entry: *meta, set: {aad/events_sha256: other}, <<: *locked}
+        - {entry: *meta, text: "[]", <<: *locked}
         - {entry: *meta, text: "{", <<: *locked}
+        - {container: deflated, <<: *locked}
         # The vault is bound to the public entries.
         - {where: {kind: policy_checked}, set: {metadata/denied: true}, <<: *locked}
         - {entry: &manifest manifest.json, set: {status: failed}, <<: *locked}
         - {entry: &graph public/workflow.graph.json, set: {entry: Get}, <<: *locked}
         - {entry: *manifest, set: {capture/vault_present: false, capture/profile: audit}, report: {ok: false}}
+        - {entry: *manifest, set: {capture/profile: publication}, renew: vault, <<: *locked}
         # One who has the passphrase changes the record, and the replay tells.
         - {renew: vault, report: *replays}
         - {where: {kind: policy_checked}, set: {metadata/denied: true}, <<: *diverges}
@@ -250,6 +273,12 @@ cases:
         - {entry: *sealed, set: {record_type: other}, renew: vault, report: {semantic: failed, matched: false}}
         - {entry: *sealed, set: {record_id: x}, renew: vault, report: {semantic: failed, matched: false}}
         - {entry: *sealed, text: "{", renew: vault, <<: *locked}
+        - {entry: *sealed, text: "1", renew: vault, report: {semantic: failed, matched: false}}
+        - {entry: *sealed, where: {record_type: run_inputs}, set: {payload: 7}, <<: *diverges}
+        - {entry: *sealed, where: *workflow, remove: [payload/manifest/stages], <<: *diverges}
+        - {entry: *sealed, where: *workflow, set: {payload/manifest/stages/0/transitions/0/guard/kind: x}, <<: *diverges}
+        - {entry: *sealed, where: {record_type: model_response, stage_visit_id: s-4}, drop: true, <<: *diverges}
+        - {passphrase: "caf\u00e9 au lait", report: *replays}
         - {passphrase: another, <<: *locked}
 
   - name: a vault holds no secret or credential, and the run replays without them
@@ -283,6 +312,31 @@ cases:
       vault_hides: [own-, own0, OWN0, "pin42."]
       report: *replays
       vault: [{record_type: model_response, payload: {reasoning: kept-reasoning}}]
+
+  - name: a vault holds any text, no unknown path, and no secret however many there are
+    covers: [archive.vault, archive.secrets]
+    archive: {<<: [*vault, *aliased], secrets: [correct-horse-battery]}
+    workflow: |
+      workflow W {
+        input { v: json }
+        stage A { prompt: "a" output: { note: string? } }
+        stage B { prompt: "b" input: A.note }
+        stage C { exec: browser.storage.read(key: "k") }
+        stage D { exec: browser.storage.read(key: "k") }
+      }
+    inputs:
+      v: &odd {text: "\b\t\n\f\r\x01\"\\é😀", "\uFF21": 1, "😀": 2, é: [1.0e-7, 0.5, null]}
+    tools:
+      peek:
+        capability: browser.storage.read
+        results:
+          - value: {places: [/srv/repo/a, /srv/repo/keys/own-key, /srv/own-place, /srv/own-place, /srv/repository/own-file]}
+          - value: {many: [&secret correct-horse-battery, *secret, *secret, *secret, *secret, *secret, *secret, *secret, *secret, *secret]}
+    model: {A: *done}
+    expect:
+      vault_hides: [own-]
+      vault: [{payload: {v: *odd}}, {payload: {result: {places: [$repo/a, path-1, path-2, path-2, path-3]}}}]
+      report: {ok: true, steps: 3}
 
   - name: a refused approval replays as a failed run
     covers: [archive.replays, archive.vault]
@@ -384,6 +438,18 @@ cases:
         - {entry: *index, drop: true, report: *broken}
         - {entry: *graph, drop: true, <<: *bad}
         - {entry: notes.txt, text: more, <<: *bad}
+        - {container: comment, <<: *bad}
+        - {container: unsorted, <<: *bad}
+        - {container: stored, <<: *bad}
+        - {container: no-zip, <<: *bad}
+        - {entry: *graph, padding: 10, report: {ok: true}}
+        - {entry: *graph, padding: 2000000, <<: *bad}
+        - {entry: *manifest, prefix: '"st\u0061tus" : "failed",', <<: *bad}
+        - {entry: *graph, set: {more: [&unsafe 9007199254740992]}, <<: *bad}
+        - {entry: *summary, set: {more: *unsafe}, <<: *bad}
+        - {entry: *index, set: {more: *unsafe}, <<: *bad}
+        - {entry: *graph, set: {more: [9007199254740991, -9007199254740991]}, report: {ok: true}}
+        - {passphrase: for no vault, report: {ok: false, matched: false}}
         - {entry: ../notes.txt, text: more, <<: *bad}
         - {entry: *meta, text: "{}", <<: *bad}
         - {entry: *manifest, text: "{", <<: *bad}
@@ -396,7 +462,7 @@ cases:
         - {entry: *manifest, set: {capture/profile: replay}, <<: *bad}
         - {entry: *manifest, set: {capture/vault_present: true}, <<: *bad}
         - {entry: *manifest, set: {workflow: 1}, report: *malformed}
-        - {entry: *manifest, set: {viewer/n: &unsafe 9007199254740992}, <<: *bad}
+        - {entry: *manifest, set: {viewer/n: *unsafe}, <<: *bad}
         - {entry: *manifest, remove: [workflow/entry], report: *malformed}
         - {entry: *manifest, remove: [provenance], report: *malformed}
         - {entry: *manifest, set: {more: 1}, <<: *warned}
@@ -437,6 +503,8 @@ cases:
         - {set: {tool_name: a b}, report: *malformed}
         - {set: {kind: annotation}, report: *malformed}
         - {set: {annotation: {}}, report: *malformed}
+        - {set: {annotation: {namespace: "", kind: k, payload: *marker}}, report: *malformed}
+        - {set: {annotation: {namespace: n, kind: "", payload: *marker}}, report: *malformed}
         - {set: {annotation: {namespace: n, kind: k, payload: {in: the clear}}}, report: *malformed}
         - {set: {annotation: {<<: *trial, payload: {}}}, report: *malformed}
         - {where: {kind: stage_started}, remove: [stage_visit_id], report: *malformed}
@@ -466,6 +534,13 @@ cases:
     <<: *one_stage
     model: {}
     archive: {profile: full}
+    expect: *refused
+
+  - name: an alias without its dollar sign is refused
+    covers: [archive.settings]
+    <<: *one_stage
+    model: {}
+    archive: {path_aliases: {repo: /srv/repo}}
     expect: *refused
 
   - name: a vault over its limit is refused
@@ -516,10 +591,11 @@ cases:
         T: {<<: *trial, payload: {<<: *payload, selection_metrics: {own-note: 1}}}
         U: {<<: *trial, payload: {<<: *payload, selection_metrics: {delta_ns: own-note}}}
         V: {<<: *trial, payload: {<<: *payload, selection_metrics: {valid: own-note}}}
+        Y: {<<: *trial, payload: {<<: *payload, selection_metrics: {delta_ns: 1.0e+16}}}
         X: {<<: *trial, payload: {<<: *payload, confirmation_metrics: own-note}}
     expect:
       hides: [own-note]
-      documents: {public/summary.json: {annotations_dropped: 21, counts_by_kind: {annotation: 2}}}
+      documents: {public/summary.json: {annotations_dropped: 22, counts_by_kind: {annotation: 2}}}
       ledger:
         - {kind: annotation, stage_id: A, stage_visit_id: s-1, anchor_sequence: 4, annotation: *trial}
         - {kind: annotation, annotation: {namespace: own/v1, kind: note, payload: *marker}, redacted_fields: [/annotation/payload]}

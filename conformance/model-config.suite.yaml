@@ -221,7 +221,19 @@ cases:
     model: *thinking
     expect: *shown
 
+  - name: reasoning is shown if the model's setting is true
+    covers: [config.reasoning]
+    provider: {settings: {reasoning: true, api: chat_completions}}
+    model: *thinking
+    expect: *shown
+
   # The Responses API
+
+  - name: a medium effort reaches Responses
+    covers: [config.request]
+    provider: {settings: {api: responses, reasoning_effort: medium, temperature: 0}}
+    model: *one
+    expect: {bodies: [{includes: {reasoning: {effort: medium}, temperature: 0}}]}
 
   - name: a plain Responses request asks for JSON and is not stored
     covers: [config.request, config.format]

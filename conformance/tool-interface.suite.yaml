@@ -241,6 +241,82 @@ cases:
     tool_definitions: [{<<: *peek, signature: {returns: {w: string}}}]
     expect: {error: WorkflowValidationError, trace: []}
 
+  - name: when several tools fit, the error is the runtime's own
+    covers: [tools.choice-error]
+    workflow: *exec
+    tools: {peek: *reading, browse: *reading}
+    expect: &no_choice {error: WorkflowValidationError, trace: []}
+
+  - name: when none of several tools fits, the error is the runtime's own
+    covers: [tools.choice-error]
+    workflow: *exec
+    tools: {peek: &needy {<<: *reading, params: {shelf: string}}, browse: *needy}
+    expect: *no_choice
+
+  # A tool's result of the wrong type
+
+  - name: a number is no string
+    covers: [deterministic.bad-result]
+    workflow: *exec
+    tools: {peek: {<<: *reading, always: {v: 7}}}
+    expect: &bad_result {error: StageOutputValidationError}
+
+  - name: a one is no bool
+    covers: [deterministic.bad-result]
+    workflow: &optional_outputs |
+      workflow W { stage A { exec: browser.storage.read(key: "k") output: { b: bool? n: number? l: string[]? } } }
+    tools: {peek: {<<: *reading, always: {b: 1}}}
+    expect: *bad_result
+
+  - name: true is no number
+    covers: [deterministic.bad-result]
+    workflow: *optional_outputs
+    tools: {peek: {<<: *reading, always: {n: true}}}
+    expect: *bad_result
+
+  - name: a string is no list
+    covers: [deterministic.bad-result]
+    workflow: *optional_outputs
+    tools: {peek: {<<: *reading, always: {l: abc}}}
+    expect: *bad_result
+
+  - name: a list with one number is no list of strings
+    covers: [deterministic.bad-result]
+    workflow: *optional_outputs
+    tools: {peek: {<<: *reading, always: {l: [a, 1]}}}
+    expect: *bad_result
+
+  - name: a number is no path
+    covers: [deterministic.bad-result]
+    workflow: |
+      workflow W { stage A { exec: browser.storage.read(key: "k") output: { p: path } } }
+    tools: {peek: {<<: *reading, always: {p: 7}}}
+    expect: *bad_result
+
+  # Each kind of bad reply spends the same budget
+
+  - name: replies that are no JSON use up the retries
+    covers: [retry.budget]
+    workflow: *counting
+    options: {max_model_retries: 1}
+    model: {A: [{text: no idea, times: 2}]}
+    expect: &spent {error: ModelOutputValidationError, model_calls: 2}
+
+  - name: replies that are no envelope use up the retries
+    covers: [retry.budget]
+    options: {max_model_retries: 1, protocol: envelope}
+    tools: *shelf
+    model: {A: [{text: no idea}, {text: "[]"}]}
+    expect: *spent
+
+  - name: a final envelope around a list is no output of a stage without tools
+    covers: [retry.budget]
+    workflow: |
+      workflow W { stage A { prompt: "a" } }
+    options: {max_model_retries: 1}
+    model: {A: [{text: '{"kind": "final", "output": []}'}, {text: '{"kind": "final", "output": null}'}]}
+    expect: *spent
+
   # The size of a retry
 
   - name: a retry does not grow with each wrong item

@@ -12,6 +12,9 @@ clauses:
     text: Of several tools that take a deterministic stage's arguments, the one that declares its outputs is called.
     basis: spec
     source: nemoir-runtime README, Deterministic stages
+  tools.choice-error:
+    text: A deterministic stage for which no one tool can be chosen fails the run with WorkflowValidationError.
+    basis: safety
   call.results:
     text: The model is shown each result as it is, in the order of the calls and under the id of its own call.
     basis: agreed

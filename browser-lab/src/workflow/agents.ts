@@ -108,8 +108,8 @@ function checkDecodingOption({ options, defaults }: WorkflowJob, ir: Ir): void {
   }
 }
 
-function route({ adapters }: WorkflowJob, engine: Engine, runs: Runs) {
-  const named = (name: string) => harnessAdapter(name, engine, runs);
+function route({ adapters, archive }: WorkflowJob, engine: Engine, runs: Runs) {
+  const named = (name: string) => ({ ...archive?.model, ...harnessAdapter(name, engine, runs) });
   if (!adapters) return named("");
   const stages = Object.entries(adapters.stages).map(([id, name]) => [id, named(name)]);
   const router: runtime.ModelRouter = { default: named(adapters.default) };

@@ -38,7 +38,7 @@ class PythonSide:
         self.sources = shutil.copytree(release / "nemoir_runtime", folder / "nemoir_runtime")
         install.install_dependencies()
         os.environ |= {"LITELLM_LOCAL_MODEL_COST_MAP": "True", "LITELLM_MODE": "PRODUCTION"}
-        os.environ |= {"PYTHONHASHSEED": "0", "PYTHONPATH": str(install.dependencies_folder())}
+        os.environ |= {"PYTHONHASHSEED": "0", "PYTHONPATH": os.pathsep.join([str(install.dependencies_folder()), *sys.path])}
         _FORKS.set_forkserver_preload(["litellm", "openai.resources", "__main__"])
         script = npm.bundle(["node-compiler"], "node") / "node-compiler.js"
         compiler = Compiler([npm.node_program(), str(script)])

@@ -74,14 +74,6 @@ def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
         return packed.read(entry.file_size + 1)
 
 
-def write_entries(file: Path, entries: Entries) -> None:
-    """Write an archive: sorted, and deflated but for the vault."""
-    with zipfile.ZipFile(file, "w") as archive:
-        for name in sorted(entries):
-            method = zipfile.ZIP_STORED if name == VAULT else zipfile.ZIP_DEFLATED
-            archive.writestr(zipfile.ZipInfo(name), entries[name], method)
-
-
 def integrity_index(entries: Entries) -> dict[str, Any]:
     """What `integrity.json` must hold for the other entries."""
     types = {VAULT: "application/octet-stream", EVENTS: "application/x-ndjson"}

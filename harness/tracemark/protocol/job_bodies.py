@@ -69,6 +69,7 @@ class JobRecording(TypedDict):
 
     file: str
     given_to: Literal["run", "agent"]
+    model: JsonObject
     profile: str
     vault_passphrase: str | None
     vault_capture: dict[str, bool | int]

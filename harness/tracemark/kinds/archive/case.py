@@ -18,7 +18,7 @@ from tracemark.kinds.workflow.expectations import WorkflowExpectations
 from tracemark.protocol.exchange import ActionProtocol
 from tracemark.protocol.job_bodies import ArchiveJob
 from tracemark.protocol.jobs import Job, Outcome
-from tracemark.suite.case import Driver
+from tracemark.suite.case import Driver, Plan
 from tracemark.suite.expect import Check, Observed
 from tracemark.suite.mismatch import Mismatch, differs, unmet
 from tracemark.suite.model import SuiteModel, Text
@@ -34,7 +34,10 @@ _used: set[str] = set()
 class Recording(SuiteModel):
     """How the run is recorded. The names are those of the runtimes' `TraceConfig`."""
 
-    given_to: Literal["run", "agent"] = "run"
+    given_to: Literal["run", "agent"] = Field(
+        "run", description="`agent`: it then runs twice, and the second archive is examined."
+    )
+    model: JsonObject = Field({}, description="What the model's adapter says of itself.")
     profile: str = "audit"
     vault_passphrase: str | None = None
     vault_capture: dict[str, bool | int] = Field({}, description="Such as `include_reasoning`.")
@@ -157,6 +160,11 @@ class ArchiveCase(WorkflowCase):
             file = Path(made).resolve() / _FILE
             recording = self.archive.model_dump() | {"file": str(file)}
             body = job.body | {"archive": recording, "folder": str(file.parent)}
+            if self.archive.given_to == "agent" and "reuse" in driver.backend.features:
+                plan = cast(Plan, self.plan_for(driver.backend))
+                driver.run(replace(job, body=body), plan.script.player())
+                file.unlink(missing_ok=True)
+                body = body | {"same_agent": True}
             outcome = _Recorded(**driver.run(replace(job, body=body), player).fields())
             outcome.files = [path.name for path in file.parent.iterdir()]
             try:
@@ -179,7 +187,7 @@ class ArchiveCase(WorkflowCase):
         outcome.report = report(passphrase)
         # How the run was started does not bear on how a changed copy is read.
         for change in self.expect.changed if driver.mode == driver.backend.modes[0] else ():
-            nemotrace.write_entries(file, change.apply(entries, passphrase))
+            change.write(file, entries, passphrase)
             outcome.reports.append(report(change.passphrase or passphrase))
 
 
@@ -191,7 +199,9 @@ def check_archive(case: ArchiveCase, run: Observed) -> Iterator[Mismatch]:
         faults.append("another file is left" if outcome.files else "none was written")
     if (archive := outcome.archive) and workflow:
         try:
-            faults += content_faults(archive, run, workflow)
+            faults += content_faults(
+                archive, run, workflow, [*case.archive.secrets, *case.expect.hides]
+            )
             faults += _reuse_faults(archive)
         except _MALFORMED as error:
             faults.append(f"it is malformed: {type(error).__name__}")

@@ -1,7 +1,9 @@
 """Changes to a recorded archive, which its runtime must notice."""
 
 import json
+import zipfile
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import Field
@@ -22,14 +24,30 @@ class Change(SuiteModel):
     remove: list[str] = Field([], description="The paths of values to remove.")
     drop: bool = Field(False, description="Remove the record, or without `where` the entry.")
     text: str | None = Field(None, description="The entry's whole new content.")
+    prefix: str = Field("", description="Text to put after the entry's first character.")
+    padding: int = Field(0, ge=0, le=2**24, description="How many spaces to add at its end.")
     renew: Literal["nothing", "digests", "vault"] = Field(
         "digests", description="What is made to fit the change: `vault` also seals it anew."
+    )
+    container: Literal["comment", "unsorted", "stored", "deflated", "no-zip"] | None = Field(
+        None, description="What is wrong with the ZIP file itself."
     )
     passphrase: str | None = Field(None, description="Replay the copy with this passphrase.")
     report: JsonObject = Field(min_length=1, description="Parts of the runtime's report.")
 
-    def apply(self, entries: Entries, passphrase: str | None) -> dict[str, bytes]:
-        """The changed entries. Raises `LookupError` if there is no such entry, record or path."""
+    def write(self, file: Path, entries: Entries, passphrase: str | None) -> None:
+        """Write the changed copy. Raises `LookupError` if there is no such entry, record or path."""
+        changed, flaw = self._changed(entries, passphrase), self.container
+        with zipfile.ZipFile(file, "w") as archive:
+            archive.comment = b"a comment" * (flaw == "comment")
+            for name in sorted(changed, reverse=flaw == "unsorted"):
+                is_stored = flaw == "stored" or (name == VAULT and flaw != "deflated")
+                method = zipfile.ZIP_STORED if is_stored else zipfile.ZIP_DEFLATED
+                archive.writestr(zipfile.ZipInfo(name), changed[name], method)
+        if flaw == "no-zip":
+            file.write_bytes(file.read_bytes()[:100])
+
+    def _changed(self, entries: Entries, passphrase: str | None) -> dict[str, bytes]:
         changed = dict(entries)
         is_opened = self.renew == "vault"
         if is_opened:
@@ -40,6 +58,9 @@ class Change(SuiteModel):
             del changed[self.entry]
         elif self.set or self.remove or self.drop:
             changed[self.entry] = self._edited(changed[self.entry])
+        if self.prefix or self.padding:
+            data = changed[self.entry]
+            changed[self.entry] = data[:1] + self.prefix.encode() + data[1:] + b" " * self.padding
         if is_opened:
             changed |= nemotrace.seal_vault(changed, changed[VAULT], passphrase or "")
         if self.renew != "nothing" and self.entry != INTEGRITY:

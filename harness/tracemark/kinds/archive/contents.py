@@ -40,8 +40,13 @@ class Archive:
         return cls(entries, documents, ledger, nemotrace.read_lines(vault))
 
 
-def content_faults(archive: Archive, run: Observed, workflow: Workflow) -> Iterator[str]:
-    """Where the archive is ill-formed, or disagrees with the run that the harness saw."""
+def content_faults(
+    archive: Archive, run: Observed, workflow: Workflow, hidden: list[str]
+) -> Iterator[str]:
+    """Where the archive is ill-formed, or disagrees with the run that the harness saw.
+
+    The calls of a tool whose name is one of the `hidden` texts must be left out of it.
+    """
     entries, documents = archive.entries, archive.documents
     private = [nemotrace.VAULT, nemotrace.VAULT_META] if archive.vault else []
     if list(entries) != sorted([MANIFEST, INTEGRITY, EVENTS, GRAPH, SUMMARY, *private]):
@@ -63,7 +68,10 @@ def content_faults(archive: Archive, run: Observed, workflow: Workflow) -> Itera
     if any(record.get("run_id") != documents[MANIFEST]["trace_id"] for record in archive.ledger):
         yield "a record of the ledger does not bear the trace's id"
     if run.seen.events:
-        yield from _ledger_faults(archive.ledger, run.seen.events, workflow)
+        records = _records(run.seen.events, workflow)
+        yield from _ledger_faults(
+            archive.ledger, [r for r in records if r.get("tool_name") not in hidden]
+        )
 
 
 def _manifest(run: Observed, workflow: Workflow, has_vault: bool) -> JsonObject:
@@ -125,9 +133,9 @@ def _summary(archive: Archive) -> JsonObject:
     }
 
 
-def _ledger_faults(ledger: list[Any], events: Sequence[Event], workflow: Workflow) -> Iterator[str]:
+def _ledger_faults(ledger: list[Any], records: list[JsonObject]) -> Iterator[str]:
     recorded = [record for record in ledger if record["kind"] != "annotation"]
-    for wanted, record in zip_longest(_records(events, workflow), recorded):
+    for wanted, record in zip_longest(records, recorded):
         if wanted is None or record is None:
             yield "the ledger does not have one record for each event"
             return

@@ -21,6 +21,8 @@ def build_model(job: Fields, provider_url: str, runs: Runs) -> Any:
     def named(name: str) -> Any:
         if "provider" in job:
             return _configured(f"openai/{name or 'scripted'}", job["provider"], provider_url)
+        if described := job.get("archive", {}).get("model"):
+            return _DescribedModel(name, runs, described)
         return (_Model if name == "unstreamed" else _StreamingModel)(name, runs)
 
     if (adapters := job["adapters"]) is None:
@@ -86,6 +88,14 @@ class _StreamingModel(_Model):
         for delta in deltas[1:]:
             yield delta
         yield runtime.ModelStreamChunk("completed", response=_response(answer))
+
+
+class _DescribedModel(_StreamingModel, dict[str, object]):
+    """Also a mapping of settings, which is what the recorder of a deployed app is given."""
+
+    def __init__(self, name: str, runs: Runs, settings: Fields) -> None:
+        super().__init__(name, runs)
+        self.update(settings)
 
 
 def _response(answer: Fields) -> Any:

@@ -1,0 +1,112 @@
+# A web runtime is also handed IR that no compiler has checked for the web. It refuses the same.
+target: web
+expect: {rejected: true}
+
+definitions:
+  - &word {kind: literal, type: string, value: w}
+  - &data {kind: literal, type: json, value: {}}
+  - &B {id: B, annotations: [], prompt: b, reads: [], writes: [], requires: [], transitions: []}
+  - &A
+    <<: *B
+    id: A
+    writes: [{name: text, type: string, optional: false}, {name: maybe, type: string, optional: true}, {name: v, type: json, optional: false}]
+    transitions: [{to: B, priority: 0, reason: r, guard: {kind: always}}]
+  - &code {capability: browser.js.sandbox, bind: {code: {kind: arg, name: code}}}
+  - &approval {id: p, kind: before, trigger: *code, requires: [{capability: user.confirm}]}
+  - &sandbox {kind: tool, capability: browser.js.sandbox, args: {code: *word, input: *data}}
+  - &sandboxed {<<: *B, requires: [{capability: browser.js.sandbox}], execution: *sandbox}
+  - &ir
+    ir_version: "0.1"
+    kind: workflow_ir
+    source: {frontend: suite, file: none}
+    workflow: {id: W, entry: A, exits: [B], transition_semantics: {selection: first_match_by_priority, no_match: error_unless_exit}}
+    inputs: [{id: topic, type: string}, {id: any, type: json}]
+    capabilities: [browser.js.run, browser.js.sandbox, http.fetch, user.confirm, user.elicit]
+    policies: [*approval]
+    nodes: [*A, *sandboxed]
+
+cases:
+  - name: the IR that these cases change is accepted
+    covers: [web.sandbox-approval]
+    workflow: {ir: *ir}
+    expect: {compiles: true}
+
+  - name: IR that declares a shell is refused
+    covers: [web.no-host-capabilities]
+    workflow: {ir: {<<: *ir, capabilities: [browser.js.sandbox, os.shell, user.confirm]}}
+
+  - name: IR with a path input is refused
+    covers: [web.no-paths]
+    workflow: {ir: {<<: *ir, inputs: [{id: file, type: path}]}}
+
+  - name: IR with a list of paths as an output is refused
+    covers: [web.no-paths]
+    workflow: {ir: {<<: *ir, nodes: [*A, {<<: *sandboxed, writes: [{name: files, type: "path[]", optional: false}]}]}}
+
+  - name: IR whose model may run code is refused
+    covers: [web.js-deterministic-only]
+    workflow: {ir: {<<: *ir, nodes: [{<<: *A, requires: [{capability: browser.js.run}]}, *sandboxed]}}
+
+  - name: IR whose trusted code is an input is refused
+    covers: [web.run-literal-code]
+    workflow:
+      ir:
+        <<: *ir
+        nodes:
+          - *A
+          - <<: *B
+            reads: [{ref: &topic {kind: input, name: topic}, optional: false}]
+            requires: [{capability: browser.js.run}]
+            execution: {kind: tool, capability: browser.js.run, args: {code: {kind: ref, ref: *topic}, input: *data}}
+
+  - name: IR with a sandbox and no approval is refused
+    covers: [web.sandbox-approval]
+    workflow: {ir: {<<: *ir, policies: []}}
+
+  - name: IR whose approval does not bind the code is refused
+    covers: [web.sandbox-approval]
+    workflow: {ir: {<<: *ir, policies: [{<<: *approval, trigger: {capability: browser.js.sandbox, bind: {}}}]}}
+
+  - name: IR whose approval has a message of its own is refused
+    covers: [web.sandbox-approval]
+    workflow:
+      ir:
+        <<: *ir
+        policies: [{<<: *approval, requires: [{capability: user.confirm, args: {message: {kind: ref, ref: *topic}}}]}]
+
+  - name: IR whose approval is a question is refused
+    covers: [web.sandbox-approval]
+    workflow: {ir: {<<: *ir, policies: [{<<: *approval, requires: [{capability: user.elicit}]}]}}
+
+  - name: IR whose sandboxed code is a json input is refused
+    covers: [web.sandbox-code-is-text]
+    workflow:
+      ir:
+        <<: *ir
+        nodes:
+          - *A
+          - <<: *sandboxed
+            reads: [{ref: &any {kind: input, name: any}, optional: false}]
+            execution: {<<: *sandbox, args: {code: {kind: ref, ref: *any}, input: *data}}
+
+  - name: IR whose sandboxed code is a json output is refused
+    covers: [web.sandbox-code-is-text]
+    workflow:
+      ir:
+        <<: *ir
+        nodes:
+          - *A
+          - <<: *sandboxed
+            reads: [{ref: &v {kind: node_output, node: A, field: v}, optional: false}]
+            execution: {<<: *sandbox, args: {code: {kind: ref, ref: *v}, input: *data}}
+
+  - name: IR whose policy requires code is refused
+    covers: [web.js-not-in-policies]
+    workflow:
+      ir:
+        <<: *ir
+        policies: [*approval, {id: q, kind: before, trigger: {capability: http.fetch, bind: {}}, requires: [{capability: browser.js.run}]}]
+
+  - name: IR whose policy guards trusted code is refused
+    covers: [web.js-not-in-policies]
+    workflow: {ir: {<<: *ir, policies: [*approval, {<<: *approval, id: q, trigger: {capability: browser.js.run, bind: {}}}]}}
