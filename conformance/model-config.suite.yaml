@@ -84,8 +84,14 @@ cases:
   - name: structured outputs send the stage's schema
     covers: [config.format]
     provider: {settings: {structured_outputs: true}}
-    model: *one
-    expect: {bodies: [{includes: {response_format: {type: json_schema, json_schema: {name: A, schema: *schema, strict: false}}}}]}
+    workflow: |
+      workflow W { stage A_1 { prompt: "Count the otters." output: { n: number s: string? b: bool? p: path? l: string[]? j: json? } } }
+    model: {A_1: [*good]}
+    expect:
+      bodies: [{includes: {response_format: {type: json_schema, json_schema: {name: A_1, schema: *schema, strict: false}}}}]
+      requests:
+        - admits: [{n: 1.5}, {n: 1, s: x, b: true, p: a.txt, l: [a], j: [{}]}]
+          forbids: [{n: 1, s: 1}, {n: 1, b: 1}, {n: 1, p: 1}, {n: 1, l: a}, {n: 1, l: [1]}]
 
   - name: structured outputs leave a stage with tools free
     covers: [config.format]

@@ -38,16 +38,21 @@ class PythonSide:
         self.sources = shutil.copytree(release / "nemoir_runtime", folder / "nemoir_runtime")
         install.install_dependencies()
         os.environ |= {"LITELLM_LOCAL_MODEL_COST_MAP": "True", "LITELLM_MODE": "PRODUCTION"}
-        os.environ |= {"PYTHONHASHSEED": "0", "PYTHONPATH": os.pathsep.join([str(install.dependencies_folder()), *sys.path])}
-        _FORKS.set_forkserver_preload(["litellm", "openai.resources", "__main__"])
+        os.environ |= {
+            "PYTHONHASHSEED": "0",
+            "PYTHONPATH": os.pathsep.join([str(install.dependencies_folder()), *sys.path]),
+        }
+        _FORKS.set_forkserver_preload(["litellm", "openai.resources", "run"])
         script = npm.bundle(["node-compiler"], "node") / "node-compiler.js"
         compiler = Compiler([npm.node_program(), str(script)])
         compiler.version()
         self._generate = cache(compiler.generate)
 
-    def open(self, backend: str, probes: Path) -> WireBackend:
+    def open(self, backend: str, probes: Path, timeout: float) -> WireBackend:
         """The backend on the copy as it is now. It appends the probes it reaches to `probes`."""
-        return WireBackend(lambda: _Fork(self.sources.parent, probes, self._generate))
+        return WireBackend(
+            lambda: _Fork(self.sources.parent, probes, self._generate), timeout=timeout
+        )
 
 
 class _Fork:

@@ -1,4 +1,4 @@
-"""Measures the gate on a copy of a published runtime: the lines it reaches, and the mutants it kills.
+"""Measures the gate on a copy of a published runtime: its line coverage, and the mutants it kills.
 
     python harness/benchmarks/gate/run.py python|web [--mutants 300] [--seed 1] [--only N ...]
 
@@ -11,8 +11,10 @@ import random
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from compileall import compile_dir
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
+from py_compile import PycInvalidationMode
 from tempfile import TemporaryDirectory
 from typing import NamedTuple, TypeAlias
 
@@ -31,6 +33,8 @@ Side: TypeAlias = PythonSide | WebSide
 Verdict: TypeAlias = tuple[str, frozenset[str]]
 # Publishing and the command line.
 LEFT_OUT = ("publication", "publish", "cli", "__main__")
+# Far over the gate's limit, so that a busy machine kills no mutant.
+TIMEOUT = 90.0
 
 
 class Trial(NamedTuple):
@@ -50,14 +54,14 @@ def verdict_of(case: Case, backend: Backend) -> Verdict:
 
 
 def trace_cases(side: Side, modules: Sequence[Module], log: Path) -> tuple[list[Trial], set[str]]:
-    """Run every packaged case on an instrumented copy. Also gives the probes that import reaches."""
+    """Run every packaged case on an instrumented copy. Also gives the probes of the import."""
     cases = [case for file in find_suites([asset("conformance")]) for case in load_suite(file)]
     for module in modules:
         (side.sources / module.name).write_bytes(module.instrumented())
     trials: dict[tuple[str, frozenset[str]], Trial] = {}
     with log.open("w+") as probes:
         for name in side.backends:
-            with closing(side.open(name, log)) as backend:
+            with closing(side.open(name, log, TIMEOUT)) as backend:
                 backend.start()
                 at_import = set(probes.read().split())
                 for case in cases:
@@ -69,13 +73,19 @@ def trace_cases(side: Side, modules: Sequence[Module], log: Path) -> tuple[list[
                     trials.setdefault((case.id, reached), trial)
     for module in modules:
         (side.sources / module.name).write_bytes(module.text)
+    # Checked by hash, so that only a mutated Python module is compiled again.
+    compile_dir(
+        side.sources, quiet=1, force=True, invalidation_mode=PycInvalidationMode.CHECKED_HASH
+    )
     return [trial for trial in trials.values() if trial.probes], at_import
 
 
 def killer(side: Side, trials: Sequence[Trial], log: Path) -> tuple[Trial, str] | None:
     """The first of `trials` that turns red on the copy as it is now, with its verdict."""
     with suppress(BackendFault), ExitStack() as stack:
-        backends = {n: stack.enter_context(closing(side.open(n, log))) for n in side.backends}
+        backends = {
+            n: stack.enter_context(closing(side.open(n, log, TIMEOUT))) for n in side.backends
+        }
         for trial in trials:
             if (verdict := verdict_of(trial.case, backends[trial.backend])) != trial.verdict:
                 return trial, verdict[0]
@@ -122,9 +132,8 @@ def print_coverage(modules: Sequence[Module], reached: set[str], *, show_missed:
         totals.update(lines=len(lines), reached=len(lines - missed))
         if lines:
             details = f" missed: {sorted(missed)}" if show_missed else ""
-            print(
-                f"{module.name:24} {len(lines):5} lines {1 - len(missed) / len(lines):6.1%}{details}"
-            )
+            share = 1 - len(missed) / len(lines)
+            print(f"{module.name:24} {len(lines):5} lines {share:6.1%}{details}")
     print(f"{'all':24} {totals['lines']:5} lines {totals['reached'] / totals['lines']:6.1%}")
 
 

@@ -13,10 +13,26 @@ _BLOCKS = {"module", "block", "program", "statement_block", "switch_case", "swit
 # They run at import whatever a case does, and would flatter the coverage.
 _DECLARATIONS = ("import", "export", "function_d", "generator_f", "class_d", "decorated", "future")
 _OPERATORS = {
-    **{"==": "!=", "!=": "==", "===": "!==", "!==": "===", "is": "is not", "is not": "is"},
-    **{"<": "<=", "<=": "<", ">": ">=", ">=": ">", "in": "not in", "not in": "in"},
-    **{"and": "or", "or": "and", "&&": "||", "||": "&&"},
-    **{"+": "-", "-": "+", "*": "/", "/": "*"},
+    "==": "!=",
+    "!=": "==",
+    "===": "!==",
+    "!==": "===",
+    "is": "is not",
+    "is not": "is",
+    "<": "<=",
+    "<=": "<",
+    ">": ">=",
+    ">=": ">",
+    "in": "not in",
+    "not in": "in",
+    "and": "or",
+    "or": "and",
+    "&&": "||",
+    "||": "&&",
+    "+": "-",
+    "-": "+",
+    "*": "/",
+    "/": "*",
 }
 _EXPRESSIONS = {"comparison_operator", "boolean_operator", "binary_operator", "binary_expression"}
 _CONSTANTS = {"True": "False", "False": "True", "true": "false", "false": "true"}
@@ -107,9 +123,8 @@ class Module:
             return False
         if not self._is_python:
             holders = ("if_statement", "else_clause")
-            return (
-                node.parent.type in (*_BLOCKS, *holders)
-                or node.parent.children[-1] == node
+            return node.parent.type in (*_BLOCKS, *holders) or (
+                node.parent.children[-1] == node
                 and (node.parent.type in ("for_statement", "for_in_statement", "while_statement"))
             )
         is_docstring = node.type == "expression_statement" and node.children[0].type == "string"

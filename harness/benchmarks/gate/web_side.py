@@ -32,8 +32,10 @@ class WebSide:
         output = ["--outfile=backend.mjs", "--log-level=error"]
         subprocess.run([*map(str, bundle), *flags, *output], cwd=self._home, check=True)
 
-    def open(self, backend: str, probes: Path) -> WireBackend:
+    def open(self, backend: str, probes: Path, timeout: float) -> WireBackend:
         """The backend on the copy as it is now. It appends the probes it reaches to `probes`."""
         node = [npm.node_program(), "--import", str(Path(__file__).with_name("probes.mjs"))]
         command = [*node, str(self._home / "backend.mjs"), backend, _PROTOCOLS[backend], ""]
-        return WireBackend(lambda: ProcessChannel(command, env={"PROBES": str(probes)}))
+        return WireBackend(
+            lambda: ProcessChannel(command, env={"PROBES": str(probes)}), timeout=timeout
+        )

@@ -77,7 +77,7 @@ def test_a_python_runtime_that_goes_around_the_mocks_is_stopped(
 def test_a_call_from_a_stray_task_counts_against_its_own_case(python_checkout):
     statement = "__import__('asyncio').ensure_future(tool.handler(**args, ctx=ctx))"
     with before_each_tool(python_checkout, statement) as backend:
-        result = run_case(gated_case(), backend)
+        result = run_case(gated_case(), backend).by_mode[0]
     assert [call[0] for call in result.script.calls] == ["ask", "ask", "fetch", "fetch"]
     assert result.verdict == "fail"
 
@@ -104,7 +104,7 @@ def test_a_web_checkout_is_what_runs(tmp_path, monkeypatch):
     # It keeps each call, and makes it again when the next run starts to call tools.
     again = "if (args.message) globalThis.kept?.(); else kept = () => tool.handler(args, ctx);"
     with after("tools.js", call, f"globalThis.kept ??= null; {again} {call}") as backend:
-        verdicts = [run_case(gated_case(), backend).verdict for _ in range(2)]
+        verdicts = [result.verdict for result in run_case(gated_case(), backend).by_mode]
         assert verdicts == ["pass", "protocol-error"]
 
     with after("index.js", " safeModelDescriptor,", "") as backend:

@@ -9,10 +9,12 @@ from tracemark.protocol.exchange import ActionProtocol
 
 
 def open_backend(settings: Settings) -> WireBackend:
+    """The backend `nemoir-web`, not yet started."""
     return _open("nemoir-web", "envelope", settings)
 
 
 def open_native_backend(settings: Settings) -> WireBackend:
+    """The backend `nemoir-web-native`, not yet started."""
     return _open("nemoir-web-native", "native", settings)
 
 

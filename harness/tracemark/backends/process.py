@@ -3,6 +3,7 @@
 import os
 import selectors
 import subprocess
+import sys
 import time
 from collections import deque
 from collections.abc import Mapping, Sequence
@@ -23,10 +24,13 @@ _WATCHDOG = ("/bin/sh", "-c", "read _; kill -9 0")
 
 
 def process_backend(command: Sequence[str | Path], *, timeout: float | None = None) -> WireBackend:
+    """The backend that `command` starts, not yet started. `timeout` is for one case."""
     return WireBackend(lambda: ProcessChannel(command), timeout=timeout)
 
 
 class ProcessChannel:
+    """A `Channel` to a new process. Raises `SetupError` if it cannot start, as on Windows."""
+
     def __init__(
         self,
         command: Sequence[str | Path],
@@ -34,6 +38,11 @@ class ProcessChannel:
         env: Mapping[str, str] | None = None,
         cwd: Path | None = None,
     ) -> None:
+        if sys.platform == "win32":
+            raise SetupError(
+                "a backend in a process of its own is unsupported on Windows",
+                hint="run Tracemark under WSL; the reference needs no process",
+            )
         pipe, null = subprocess.PIPE, subprocess.DEVNULL
         self._watchdog = subprocess.Popen(
             _WATCHDOG, stdin=pipe, stdout=null, stderr=null, process_group=0

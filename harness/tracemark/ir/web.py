@@ -72,10 +72,11 @@ def _host_faults(workflow: Workflow) -> Faults:
 
 
 def _approves_sandbox(policy: Policy) -> bool:
+    """A confirmation with a message of its own would not show the code."""
     return (
         policy.trigger.capability == SANDBOX
         and any(arg.name == "code" for arg in policy.trigger.bind.values())
-        and any(call.capability == CONFIRM for call in policy.requires or ())
+        and any(call.capability == CONFIRM and not call.args for call in policy.requires or ())
     )
 
 

@@ -33,6 +33,8 @@ _START = "async ([entry, socket, setup]) => (await import(entry)).start(socket, 
 
 
 class BrowserBackend:
+    """The backend `browser`: the web runtime and the cell VM in Chromium, with scripted replies."""
+
     name = "browser"
     default_timeout = DEFAULT_TIMEOUT
 
@@ -92,12 +94,12 @@ class BrowserBackend:
         )
         try:
             webllm = f"WebLLM {npm_version(packages, WEBLLM)}" if model else ""
-            setup = {
+            setup: JsonObject = {
                 "name": self.name,
                 "runtimeVersion": npm_version(packages, WEB_RUNTIME),
                 "platform": ", ".join(filter(None, [wasm_name, webllm, _platform(page)])),
                 "features": sorted(_FEATURES - lacking),
-                "model": model and serve_model(page.server, model, STEERING_MODEL_ID),
+                "model": serve_model(page.server, model, STEERING_MODEL_ID) if model else None,
             }
             page.evaluate(_START, ["/lab/backend/main.js", page.socket_url, setup])
         except BaseException:
@@ -110,6 +112,8 @@ class BrowserBackend:
 
 
 class WebLLMBackend(BrowserBackend):
+    """The backend `webllm`: the same, with real WebLLM steered to say each reply."""
+
     name = "webllm"
     # A software adapter takes many seconds over a reply of 1,024 tokens.
     default_timeout = 60.0
@@ -150,7 +154,7 @@ class WebLLMBackend(BrowserBackend):
             return outcome
         if verdict["status"] == "unsupported":
             raise Unsupported(verdict["message"])
-        return Outcome(**verdict)
+        return Outcome("failed", error=verdict.get("error", ""), message=verdict["message"])
 
     def _model(self) -> Path:
         return ensure_steering_model()

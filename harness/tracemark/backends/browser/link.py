@@ -9,16 +9,17 @@ import time
 from collections import deque
 from collections.abc import Callable, Mapping
 from queue import Empty
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
-from tracemark._support.values import Json
 from tracemark.backends.base import BackendFault
 from tracemark.backends.browser.page import Page
 from tracemark.backends.lines import encode
 
 
 class Payload(NamedTuple):
-    value: Json = None
+    """The JSON and the bytes of a call or a result. Each procedure knows its JSON's shape."""
+
+    value: Any = None
     data: bytes = b""
 
 
@@ -45,9 +46,9 @@ class Link:
             self._take(self._procedures)
         return self._lines.popleft()
 
-    def call(self, name: str, parcel: Payload, /, **procedures: Procedure) -> Payload:
+    def call(self, name: str, payload: Payload, /, **procedures: Procedure) -> Payload:
         """Call the page, which may call `procedures` meanwhile. It has until `deadline`."""
-        self.page.send(encode({"call": name, "value": parcel.value}) + parcel.data)
+        self.page.send(encode({"call": name, "value": payload.value}) + payload.data)
         served = {**self._procedures, **procedures}
         while (result := self._take(served)) is None:
             pass
@@ -75,10 +76,10 @@ class Link:
         if "crash" in header:
             self.fault = BackendFault("crash", f"the page failed: {header['crash'][:2000]}")
             raise self.fault
-        parcel = Payload(header.get("value"), data)
+        payload = Payload(header.get("value"), data)
         if "call" not in header:
-            return parcel
-        result = procedures[header["call"]](parcel)
+            return payload
+        result = procedures[header["call"]](payload)
         self.page.send(encode({"id": header["id"], "value": result.value}) + result.data)
         return None
 

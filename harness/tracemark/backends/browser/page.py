@@ -12,7 +12,7 @@ from collections.abc import Coroutine, Mapping
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 from queue import SimpleQueue
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from tracemark._support.values import Json
 from tracemark.backends.base import BackendFault
@@ -56,13 +56,15 @@ class Page:
             raise
 
     def wait(self, step: Coroutine[Any, Any, _T], timeout: float | None = None) -> _T:
+        """Run `step` on the page's thread, and return its result."""
         return asyncio.run_coroutine_threadsafe(step, self._loop).result(timeout)
 
     def evaluate(self, script: str, argument: Json = None) -> Json:
+        """What `script` gives in the page. Raises `SetupError` if it throws."""
         from playwright.async_api import Error
 
         try:
-            return self.wait(self.browser.page.evaluate(script, argument))
+            return cast(Json, self.wait(self.browser.page.evaluate(script, argument)))
         except Error as error:
             raise SetupError(f"the lab's page failed: {error.message}") from None
 

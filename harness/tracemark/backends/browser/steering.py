@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Literal, NotRequired, TypedDict
 
 from jsonschema import Draft202012Validator
 
@@ -13,6 +14,14 @@ from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import Failure, ModelRequest
 from tracemark.protocol.jobs import Answer, CancelBy
 from tracemark.suite.script import ScriptPlayer
+
+
+class Verdict(TypedDict):
+    """How the engine ends a job that it cannot play, or has played wrongly."""
+
+    status: Literal["failed", "unsupported"]
+    message: str
+    error: NotRequired[str]
 
 
 @dataclass
@@ -89,7 +98,7 @@ class SteeredHarness:
         self._script, self._link = script, link
         self.tool, self.validate = script.tool, script.validate
         # How the engine ends the job, whatever the agent makes of the failed reply.
-        self.verdict: JsonObject | None = None
+        self.verdict: Verdict | None = None
 
     def emit(self, event: Event, /) -> None:
         self._script.emit(event)

@@ -36,7 +36,7 @@ class Change(SuiteModel):
     report: JsonObject = Field(min_length=1, description="Parts of the runtime's report.")
 
     def write(self, file: Path, entries: Entries, passphrase: str | None) -> None:
-        """Write the changed copy. Raises `LookupError` if there is no such entry, record or path."""
+        """Write the changed copy. Raises `LookupError` if its entry, record or path is absent."""
         changed, flaw = self._changed(entries, passphrase), self.container
         with zipfile.ZipFile(file, "w") as archive:
             archive.comment = b"a comment" * (flaw == "comment")

@@ -11,7 +11,6 @@ from tracemark._support import nemotrace
 from tracemark._support.nemotrace import EVENTS, GRAPH, INTEGRITY, MANIFEST, SUMMARY, Entries
 from tracemark._support.values import JsonObject
 from tracemark.ir.models import Workflow
-from tracemark.protocol.events import Event
 from tracemark.suite.expect import Observed
 from tracemark.suite.patterns import missing_part
 

@@ -17,6 +17,7 @@ from tracemark.kinds.bundled.files import FileName, Link, read_files, write_file
 from tracemark.kinds.bundled.server import Page, serve_pages
 from tracemark.kinds.workflow.case import WorkflowCase
 from tracemark.kinds.workflow.expectations import WorkflowExpectations
+from tracemark.kinds.workflow.tool_definitions import ALWAYS_NULL
 from tracemark.protocol.exchange import ActionProtocol
 from tracemark.protocol.jobs import Job, Outcome
 from tracemark.suite.case import Driver, Plan
@@ -94,9 +95,8 @@ class BundledCase(WorkflowCase):
                 raise self.origin.error(f"{name} gives its own results", "bundled", name)
 
     def scripted_tools(self) -> dict[str, ScriptedResults]:
-        permitted = ScriptedResults(always=None)
         return super().scripted_tools() | {
-            name: given if tools.TOOL_FEATURES[name] in tools.SCRIPTED else permitted
+            name: given if tools.TOOL_FEATURES[name] in tools.SCRIPTED else ALWAYS_NULL
             for name, given in self.bundled.items()
         }
 

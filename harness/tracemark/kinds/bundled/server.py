@@ -15,10 +15,10 @@ from tracemark.suite.model import SuiteModel
 class Page(SuiteModel):
     """What the server answers. There is no redirect, which could lead to another host."""
 
-    status: int = Field(200, ge=200, le=599)
-    type: str = Field("text/plain", pattern=r"^[ -~]+$", description="The content type.")
+    status: int = Field(default=200, ge=200, le=599)
+    type: str = Field(default="text/plain", pattern=r"^[ -~]+$", description="The content type.")
     body: str = ""
-    disconnect: bool = Field(False, description="The connection drops with no answer.")
+    disconnect: bool = Field(default=False, description="The connection drops with no answer.")
 
 
 _sites: dict[str, tuple[Mapping[str, Page], list[JsonObject]]] = {}

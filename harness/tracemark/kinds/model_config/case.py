@@ -26,7 +26,7 @@ _IMPORT_SECONDS = 60.0
 class ModelSettings(SuiteModel):
     """The settings of the model. They are a closed set, so that none can name another host."""
 
-    api: str | None = Field(None, description="`chat_completions` or `responses`.")
+    api: str | None = Field(default=None, description="`chat_completions` or `responses`.")
     temperature: float | None = None
     max_tokens: Count | None = None
     top_p: float | None = None
@@ -89,8 +89,8 @@ class ProviderCase(WorkflowCase):
             raise self.origin.error("a name alone has no settings", "provider")
 
     def uses(self, protocol: ActionProtocol) -> set[str]:
-        # The provider plays raw replies, whatever the backend's other adapters can take.
-        return super().uses(protocol) - {"raw-replies"} | {"workflows"}
+        # The provider plays raw replies and sees schemas, whatever the backend can report.
+        return super().uses(protocol) - {"raw-replies", "constrained-decoding"} | {"workflows"}
 
     def conduct(self, job: Job[Any], player: ScriptPlayer, driver: Driver) -> Outcome:
         settings = self.provider.settings.model_dump(exclude_unset=True)

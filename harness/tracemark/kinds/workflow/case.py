@@ -18,7 +18,7 @@ from tracemark.judge.calls import each_call
 from tracemark.kinds.workflow.compiled import Compiled, compile_job
 from tracemark.kinds.workflow.expectations import WorkflowExpectations
 from tracemark.kinds.workflow.reuse import run_with_others
-from tracemark.kinds.workflow.tool_definitions import ToolDefinition, job_tool
+from tracemark.kinds.workflow.tool_definitions import ALWAYS_NULL, ToolDefinition, job_tool
 from tracemark.protocol.exchange import ActionProtocol
 from tracemark.protocol.features import IR_ONLY
 from tracemark.protocol.job_bodies import JobAdapters, JobOptions, WorkflowJob, WorkflowText
@@ -136,7 +136,7 @@ class WorkflowCase(Case):
 
     def scripted_tools(self) -> dict[str, ScriptedResults]:
         """What each of the agent's tools answers, by name."""
-        defined = {tool.name: ScriptedResults(always=None) for tool in self.tool_definitions}
+        defined = {tool.name: ALWAYS_NULL for tool in self.tool_definitions}
         return {**defined, **self.tools}
 
     def validate_keys(self) -> None:
@@ -293,6 +293,7 @@ class WorkflowCase(Case):
             "validators": list(self.validators),
             "adapters": cast(JobAdapters, self.adapters.model_dump()) if self.adapters else None,
         }
+        cast(WorkflowText, body).update(self._given)
         if self.cancel_beforehand:
             body["cancel_beforehand"] = True
         return Job("workflow", cast(WorkflowJob, self._given | body))

@@ -5,7 +5,10 @@ from typing import Literal, cast
 from pydantic import Field
 
 from tracemark.protocol.job_bodies import JobTool, JobToolFunction
+from tracemark.suite.mocks import ScriptedResults
 from tracemark.suite.model import SuiteModel
+
+ALWAYS_NULL = ScriptedResults.model_validate({"always": None})
 
 
 class Signature(SuiteModel):

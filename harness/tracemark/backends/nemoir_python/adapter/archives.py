@@ -10,7 +10,7 @@ import nemoir_runtime as runtime
 from .link import Fields
 
 # A vault's key takes 600,000 rounds, and a case opens many copies of one vault.
-hashlib.pbkdf2_hmac = lru_cache(maxsize=8)(hashlib.pbkdf2_hmac)
+vars(hashlib)["pbkdf2_hmac"] = lru_cache(maxsize=8)(hashlib.pbkdf2_hmac)
 _LEVELS = ("ok", "integrity", "structural", "semantic", "replayability")
 
 

@@ -19,7 +19,7 @@ class Compiler:
         return str(self._receive())
 
     def generate(self, workflow: str) -> Fields:
-        """For a source or a visual document as JSON: `ir` and `files`, or else the fields of `done`."""
+        """For a source or a visual document as JSON: `ir` and `files`, or the fields of `done`."""
         assert self._process.stdin
         self._process.stdin.write(workflow.encode() + b"\n")
         self._process.stdin.flush()
