@@ -22,7 +22,7 @@ lint: $(EXTRAS) browser-lab/node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	for folder in cells mutation provider runtime; do $(BIN)/mypy harness/benchmarks/$$folder || exit; done
+	for folder in cells gate mutation provider runtime; do $(BIN)/mypy harness/benchmarks/$$folder || exit; done
 	$(BIN)/lint-imports --no-logo
 	$(WITH_NODE) cd browser-lab && npm run check
 	$(WITH_NODE) cd harness/benchmarks && ../../browser-lab/node_modules/.bin/biome lint --error-on-warnings .
@@ -57,9 +57,10 @@ matrix: gates lab
 	$(BIN)/tracemark report $(addprefix reports/,reference published lab sessions live) --out reports/all
 	cp reports/all/summary.md reports/matrix.md
 
-## How many of the reference's mutants the suites kill.
+## How many mutants the suites kill: the reference's, and the published runtimes'.
 mutants: $(EXTRAS)
 	$(BIN)/python harness/benchmarks/mutation/run.py
+	for runtime in python web; do $(BIN)/python harness/benchmarks/gate/run.py $$runtime || exit; done
 
 ## Rewrite the published schemas, and the TypeScript types of the protocol.
 generated: $(READY) browser-lab/node_modules/.package-lock.json

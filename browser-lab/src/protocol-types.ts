@@ -917,6 +917,7 @@ export interface Settings {
 export interface JobRecording {
   file: string;
   given_to: GivenTo;
+  model: Model;
   profile: string;
   vault_passphrase: string | null;
   vault_capture: VaultCapture;
@@ -925,6 +926,9 @@ export interface JobRecording {
   path_aliases: PathAliases;
   safe_path_aliases: string[];
   annotations: Annotations;
+}
+export interface Model {
+  [k: string]: Json;
 }
 export interface VaultCapture {
   [k: string]: boolean | number;

@@ -3,6 +3,9 @@ backend: nemoir-web
 extends: nemoir-causes.yaml
 seen: compiler 0.1.10, web-runtime 0.6.1
 causes:
+  tool-choice-plain-error: When no one tool fits a deterministic stage, a plain `Error` is thrown,
+    and only once a run starts. `selectDeterministicTool` documents `WorkflowValidationError`, which
+    Python raises when the agent is built.
   prompt-denies-tools: In the native protocol the prompt says "No callable tools are available" beside the
     tools that it offers. `buildInitialMessages` asks whether there is an envelope, and not whether there
     are tools.
@@ -1075,6 +1078,16 @@ failures:
     cause: token-limit-ignored
     fails:
       - 'calls[0]: expected no further call, got a call of peek'
+  - suite: tracemark:conformance/tool-interface.suite.yaml
+    case: when none of several tools fits, the error is the runtime's own
+    cause: tool-choice-plain-error
+    fails:
+      - 'error: expected WorkflowValidationError, got Error in the construct phase'
+  - suite: tracemark:conformance/tool-interface.suite.yaml
+    case: when several tools fit, the error is the runtime's own
+    cause: tool-choice-plain-error
+    fails:
+      - 'error: expected WorkflowValidationError, got Error in the construct phase'
   - suite: tracemark:conformance/transitions.suite.yaml
     case: the agent's step limit holds
     cause: default-limits-ignored

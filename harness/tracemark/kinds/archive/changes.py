@@ -1,7 +1,6 @@
 """Changes to a recorded archive, which its runtime must notice."""
 
 import json
-import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
@@ -29,7 +28,7 @@ class Change(SuiteModel):
     renew: Literal["nothing", "digests", "vault"] = Field(
         "digests", description="What is made to fit the change: `vault` also seals it anew."
     )
-    container: Literal["comment", "unsorted", "stored", "deflated", "no-zip"] | None = Field(
+    container: nemotrace.ContainerFlaw | None = Field(
         None, description="What is wrong with the ZIP file itself."
     )
     passphrase: str | None = Field(None, description="Replay the copy with this passphrase.")
@@ -37,15 +36,7 @@ class Change(SuiteModel):
 
     def write(self, file: Path, entries: Entries, passphrase: str | None) -> None:
         """Write the changed copy. Raises `LookupError` if its entry, record or path is absent."""
-        changed, flaw = self._changed(entries, passphrase), self.container
-        with zipfile.ZipFile(file, "w") as archive:
-            archive.comment = b"a comment" * (flaw == "comment")
-            for name in sorted(changed, reverse=flaw == "unsorted"):
-                is_stored = flaw == "stored" or (name == VAULT and flaw != "deflated")
-                method = zipfile.ZIP_STORED if is_stored else zipfile.ZIP_DEFLATED
-                archive.writestr(zipfile.ZipInfo(name), changed[name], method)
-        if flaw == "no-zip":
-            file.write_bytes(file.read_bytes()[:100])
+        nemotrace.write_entries(file, self._changed(entries, passphrase), self.container)
 
     def _changed(self, entries: Entries, passphrase: str | None) -> dict[str, bytes]:
         changed = dict(entries)
