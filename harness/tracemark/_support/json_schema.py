@@ -12,13 +12,15 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from jsonschema import Draft202012Validator, FormatChecker, ValidationError, validators
+from jsonschema import Draft202012Validator, FormatChecker, SchemaError, ValidationError, validators
 from jsonschema.protocols import Validator
 from referencing import Registry
+from referencing.exceptions import Unresolvable
 from referencing.jsonschema import DRAFT202012
 from regress import Regex, RegressError
 
 from tracemark._support.values import MAX_EXACT_INTEGER, Json, JsonObject, show
+from tracemark.errors import did_you_mean
 
 _ESCAPE = re.compile(r"\\(.)", re.S)
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -40,6 +42,38 @@ def validator_for(
     kind = _ExactIntegers if exact_integers else _Standard
     validator: Validator = kind(schema, registry=Registry(), format_checker=formats)
     return validator
+
+
+# JSON Schema ignores a keyword that it does not know, so a mistaken one would bound nothing.
+_MISTAKEN = {"min": "minimum", "max": "maximum"}
+_KEYWORDS = {
+    *Draft202012Validator.VALIDATORS,
+    *("then", "else", "minContains", "maxContains", "definitions", "discriminator"),
+    *("title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly"),
+    *("contentEncoding", "contentMediaType", "contentSchema"),
+}
+
+
+def schema_error(schema: JsonObject) -> str | None:
+    """Why `schema` would not check what its author meant, or None."""
+    try:
+        check_schema(schema)
+    except SchemaError as error:
+        if error.validator == "format":
+            return f"{error.json_path}: {error.instance!r} is no ECMA-262 pattern: {error.cause}"
+        return f"{error.json_path}: {error.message}"
+    resolver = Registry[Json]().resolver_with_root(DRAFT202012.create_resource(schema))
+    for part in subschemas(schema):
+        for keyword in _MISTAKEN.keys() & part.keys():
+            return f"{keyword!r} is no keyword; write {_MISTAKEN[keyword]!r}"
+        for keyword in part:
+            if keyword not in _KEYWORDS and not keyword.startswith(("$", "x-")):
+                return f"{keyword!r} is no keyword; {did_you_mean(keyword, sorted(_KEYWORDS))}"
+        try:
+            resolver.lookup(str(part.get("$ref", "#")))
+        except Unresolvable:
+            return f"{part['$ref']!r} names no part of this schema"
+    return None
 
 
 def check_schema(schema: Any) -> None:

@@ -195,7 +195,7 @@ def _adapt(annotation: Any, names: Mapping[str, Any]) -> tuple[TypeAdapter[Any],
 @lru_cache(maxsize=1024)
 def checked_schema(text: str) -> JsonObject:
     """The JSON Schema that `text` spells. Raises `AgentDefinitionError` if it is unusable."""
-    from tracemark.agents.schemas import schema_error
+    from tracemark._support.json_schema import schema_error
 
     schema: JsonObject = json.loads(text)
     if cause := schema_error(schema):

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeAlias, cast
 
 from pydantic import Field, model_validator
@@ -206,18 +206,13 @@ class AgentCase(Case):
 
     def _check_schemas(self) -> None:
         """In a run, a broken schema only makes its method refuse every call."""
-        # Only agent cases need the agent runtime, which is slow to import.
-        from tracemark.agents import AgentDefinitionError
-        from tracemark.agents.contracts import checked_schema
-
         for key in ("methods", "agentic"):
             for name, method in getattr(self.agent, key).items():
                 params = [(("params", param), schema) for param, schema in method.params.items()]
                 for route, schema in (*params, (("returns",), method.returns)):
-                    try:
-                        checked_schema(json.dumps(schema))
-                    except AgentDefinitionError as error:
-                        raise self.origin.error(str(error), "agent", key, name, *route) from None
+                    if cause := _schema_error(json.dumps(schema)):
+                        cause = f"not a valid JSON Schema: {cause}"
+                        raise self.origin.error(cause, "agent", key, name, *route)
 
     def plan(self, protocol: ActionProtocol) -> Plan:
         """The job, and each method's replies or results."""
@@ -255,3 +250,10 @@ class _RealOrMocked(dict[str, Json]):
 
 def _names(methods: Sequence[JobSignature]) -> list[str]:
     return [method["name"] for method in methods]
+
+
+@lru_cache(maxsize=1024)
+def _schema_error(text: str) -> str | None:
+    from tracemark._support.json_schema import schema_error  # It is slow to import.
+
+    return schema_error(json.loads(text))
