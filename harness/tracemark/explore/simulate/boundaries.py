@@ -79,15 +79,19 @@ def _of_guards(graph: WorkflowGraph, stage: str) -> _Probes:
 
 
 def _of_results(graph: WorkflowGraph, stage: str, samples: Samples) -> Iterator[tuple[str, Move]]:
-    """Which outputs a tool may leave out. A model's are pinned by its request."""
+    """Which outputs a tool may leave out, and their types. A model's are pinned by its request."""
     called, outputs = At(stage, "called"), graph.outputs(stage)
     for output in outputs if graph.nodes[stage].execution.kind == "tool" else ():
+        rest = {v.name: samples(v._replace(version=1)) for v in outputs if v != output}
+        if output.type.removesuffix("?") != "json":
+            wrong: Json = rest | {output.name: {"of": "another type"}}
+            fault = Move("fault", stage, called, FAILED, fault={"value": wrong})
+            yield f"{output.name} has another type", fault
         title = f"the result lacks {output.name}"
         if output.type.endswith("?"):
             for move in graph.leaving[called]:
                 yield title, move.only_if(negate(term("present", output)))
         else:
-            rest: Json = {v.name: samples(v._replace(version=1)) for v in outputs if v != output}
             yield title, Move("fault", stage, called, FAILED, fault={"value": rest})
 
 

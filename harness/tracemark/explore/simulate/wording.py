@@ -1,5 +1,6 @@
 """The sentences that the terminal and the page of a simulation share."""
 
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
@@ -10,7 +11,8 @@ from tracemark.explore.simulate.findings import Failure
 from tracemark.explore.simulate.results import InvariantResult, Simulation
 from tracemark.suite.replies import ScriptedReply
 
-_STORY_START, _STORY_END = 5, 7
+_MAX_LINES, _STORY_START, _STORY_END = 50, 5, 8
+_MAX_VALUE = 10_000
 
 
 def headline(simulation: Simulation) -> str:
@@ -53,27 +55,36 @@ def place_of(failure: Failure, workflow: Path) -> str:
     return f"{workflow}:{failure.line}" if failure.line else str(workflow)
 
 
-def story(run: Recording) -> list[str]:
-    """A run in a few lines: its inputs, each call and output, and its end."""
-    lines = [f"inputs {show(run.inputs)}"] if run.inputs else []
+def story(run: Recording, events: int | None = None) -> list[str]:
+    """A run's inputs, each call and output, and its end; or only its first `events`."""
+    whole = partial(show, limit=_MAX_VALUE)
+    lines = [f"inputs {whole(run.inputs)}"] if run.inputs else []
     asked = {stage: iter(replies) for stage, replies in run.replies.items()}
-    for event in run.events:
+    for event in run.events[:events]:
         stage = event.get("stage")
         if event["kind"] == "model_completed":
             calls = ScriptedReply.model_validate(next(asked[event["stage"]])).calls
-            lines += [f"{stage} asks for {call.tool} {show(call.args)}" for call in calls]
+            lines += [f"{stage} asks for {call.tool} {whole(call.args)}" for call in calls]
         elif event["kind"] == "tool_call_started":
-            args = f" {show(event['args'])}" * (stage not in asked)
+            args = f" {whole(event['args'])}" * (stage not in asked)
             lines.append(f"{stage} calls {event['capability']}{args}")
         elif event["kind"] == "tool_call_failed":
             lines.append(f"{event['capability']} fails")
         elif event["kind"] == "policy_denied":
             lines.append(f"{stage} is denied by `{event['policy_id']}`")
         elif event["kind"] == "stage_completed":
-            lines.append(f"{stage} gives {show(event['output'])}")
+            lines.append(f"{stage} gives {whole(event['output'])}")
     runs = ((line, len(list(same))) for line, same in groupby(lines))
     lines = [line + f" ({count} times)" * (count > 1) for line, count in runs]
-    if (left_out := len(lines) - _STORY_START - _STORY_END) > 1:
-        lines[_STORY_START:-_STORY_END] = [f"… {left_out:,} more lines"]
     error = run.outcome.error
-    return [*lines, f"the run fails with {error}" if error else "the run completes"]
+    end = f"the run fails with {error}" if error else "the run completes"
+    return [*lines, end] if events is None else lines
+
+
+def shortened(lines: list[str]) -> list[str]:
+    """A story for the terminal. One that fills several screens keeps its start and its end."""
+    if len(lines) <= _MAX_LINES:
+        return lines
+    left_out = len(lines) - _STORY_START - _STORY_END
+    gap = f"… {left_out:,} more lines, which --report shows"
+    return [*lines[:_STORY_START], gap, *lines[-_STORY_END:]]

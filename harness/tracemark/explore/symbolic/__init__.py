@@ -10,7 +10,6 @@
 | `search` | The shortest path to a move, or a proof that there is none. |
 | `replay` | A path, played to the reference. |
 
-Any question about runs is a `Move` to find. To ask where two workflows differ, give `Search.find`
-a move at the stage or policy whose constraint says that their outcomes disagree. Formulas of two
-workflows share a variable wherever the owner, the name and the type are the same.
+Any question about runs is a `Move` to find. Formulas of two workflows share a variable wherever the
+owner, the name and the type are the same.
 """

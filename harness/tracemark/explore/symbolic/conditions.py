@@ -1,5 +1,6 @@
 """Guards and policy conditions as formulas, with every way in which evaluating them can end."""
 
+import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -24,6 +25,9 @@ from tracemark.explore.symbolic.terms import (
 from tracemark.ir import models as ir
 from tracemark.reference.expressions import INPUTS, Compiler, locate
 from tracemark.reference.paths import find_base
+
+# The option `base_dir`, as one more input.
+BASE_DIR = Variable(INPUTS, "<base_dir>", "path")
 
 
 class Outcome(NamedTuple):
@@ -61,16 +65,20 @@ class Conditions:
     `types` has the layout of a run's scope. `has_run` says whether a stage has completed on every
     way here. `bound` gives each name that a policy binds its value and its parameter's type.
     Without `overflows`, `fails` is only division by zero, which is of no use for a proof.
+    With `has_base_dir`, the run has that option.
     """
 
     types: Mapping[str, Mapping[str, str]]
     has_run: Callable[[str], bool]
     bound: Mapping[str, tuple[Operand, str]] = field(default_factory=dict)
     overflows: bool = True
+    has_base_dir: bool = False
 
     @property
     def base(self) -> Operand:
         """The input at which relative paths start."""
+        if self.has_base_dir:
+            return BASE_DIR
         inputs = self.types[INPUTS]
         base = find_base(None, inputs, dict.fromkeys(inputs, ""))
         return Variable(INPUTS, base.input, inputs[base.input]) if base and base.input else NO_BASE
@@ -176,7 +184,7 @@ class Conditions:
             term("ambiguous", base, self.ref(side.ref))
             for side in (call.receiver, call.args[0])
             if isinstance(side, ir.RefExpr) and isinstance(side.ref, ir.InputRef)
-            if base is not NO_BASE and self.ref(side.ref) != base
+            if base not in (NO_BASE, BASE_DIR) and self.ref(side.ref) != base
         ]
         unresolved = any_of([*refusals, term("unresolved", base, a, b)])
         op = "within" if call.method == "contains" else "same"
@@ -201,6 +209,8 @@ class Conditions:
             refused = all_of([present, term("unresolved", base, a, b)])
             return Outcome(all_of([present, term("same", base, a, b)]), refused)
         if kind != "string":
+            # As operands, `true` and `1` would make one and the same term.
+            a, b = (Term("literal", (json.dumps(x),)) if isinstance(x, bool) else x for x in (a, b))
             return Outcome(term("identical", a, b))
         neither = all_of(negate(self.present(side)) for side in (a, b))
         return Outcome(any_of([all_of([present, term("eq", a, b)]), neither]))

@@ -99,14 +99,8 @@ class Opaque:
         """Where a path starts: 0 at the root, and below 0 if the reference refuses it."""
         if _is_absolute(path):
             return self.real(0)
-        if not _is_below(path):
-            return self.symbol("start", (base, path), z3.Real)
-        start, of_base = (
-            self.symbol("below", base, z3.Real),
-            self.symbol("start", (base, base), z3.Real),
-        )
-        self.facts.append(z3.Or(of_base < 0, start == of_base))
-        return start
+        # A path below the base starts where the base does, and is refused if the base is.
+        return self.symbol("start", (base, base if _is_below(path) else path), z3.Real)
 
     def less(self, a: Z3, b: Z3) -> Z3:
         """`a < b`."""

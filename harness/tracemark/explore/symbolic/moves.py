@@ -42,6 +42,14 @@ class At(NamedTuple):
     step: int = 0
 
 
+class Request(NamedTuple):
+    """A call that comes before its policies if `reached` holds and the tools on the way answer."""
+
+    capability: str
+    args: Mapping[str, Operand]
+    reached: Formula
+
+
 class _Step(NamedTuple):
     """Part of a call: `policy` is a `deny` to check, or the `before` that requires the call."""
 
@@ -52,13 +60,15 @@ class _Step(NamedTuple):
     # The arguments fit the tool. If given, this step checks that and no more.
     fits: Formula | None = None
     is_last: bool = False
+    # It does nothing, and marks the start of a call.
+    is_first: bool = False
 
 
 class WorkflowGraph(Graph):
     """The moves of a valid workflow. Raises `InputError` if its policies nest past the limit."""
 
-    def __init__(self, workflow: ir.Workflow) -> None:
-        self.workflow = workflow
+    def __init__(self, workflow: ir.Workflow, *, has_base_dir: bool = False) -> None:
+        self.workflow, self._has_base_dir = workflow, has_base_dir
         self.nodes = {node.id: node for node in workflow.nodes}
         self.types = scope_types(workflow)
         self._bits = {name: 1 << index for index, name in enumerate(self.nodes)}
@@ -71,7 +81,11 @@ class WorkflowGraph(Graph):
     def conditions(self, stage: str, *, after: bool = False) -> Conditions:
         """The translator for conditions that are evaluated within `stage`, or `after` it."""
         earlier = self._earlier[stage] | self._bits[stage] * after
-        return Conditions(self.types, lambda name: bool(earlier & self._bits[name]))
+        return Conditions(
+            self.types,
+            lambda name: bool(earlier & self._bits[name]),
+            has_base_dir=self._has_base_dir,
+        )
 
     def of_policy(self, stage: str, policy: ir.Policy, args: Mapping[str, Operand]) -> Conditions:
         """The translator for `policy`, when it judges a call with `args` in `stage`."""
@@ -89,6 +103,20 @@ class WorkflowGraph(Graph):
         """The transitions of `stage`, in the order in which they are tried."""
         edges = sorted(self.nodes[stage].transitions, key=lambda edge: edge.priority)
         return [(edge, self.conditions(stage, after=True).guard(edge.guard)) for edge in edges]
+
+    def requests(self, call: Move) -> tuple[list[Request], Formula]:
+        """A `call` and all that it requires, and when the policies let every one through."""
+        found: list[Request] = []
+        passes = all_of(call.constraints)
+        for step in self._steps(call.stage, call.capability, call.args, ()):
+            if step.is_first:
+                found.append(Request(step.capability, step.args, passes))
+            elif step.fits is not None:
+                passes = all_of([passes, step.fits])
+            elif step.policy and step.policy.condition:
+                here = self.of_policy(call.stage, step.policy, step.args)
+                passes = all_of([passes, here.test(step.policy.condition).false])
+        return found, passes
 
     def _always_earlier(self) -> dict[str, int]:
         """For each stage, the set of those that complete on every way to it, as bits."""
@@ -158,13 +186,13 @@ class WorkflowGraph(Graph):
         setback = FAILED if is_exec else end
         steps: list[_Step] = []
         for step in self._steps(stage, call.capability, call.args, ()):
-            steps.append(step)
+            steps += [] if step.is_first else [step]
             if len(steps) > MAX_CALL_STEPS:
                 raise InputError(
                     f"one call of {call.capability} passes the limit of {MAX_CALL_STEPS:,} "
                     "policy checks and required calls"
                 )
-        for index, (capability, args, policy, waiting, fits, is_last) in enumerate(steps):
+        for index, (capability, args, policy, waiting, fits, is_last, _) in enumerate(steps):
             onward = At(stage, call.capability, index + 1) if index + 1 < len(steps) else end
             source = At(stage, call.capability, index)
             move = partial(Move, stage=stage, source=source, capability=capability, args=args)
@@ -199,6 +227,7 @@ class WorkflowGraph(Graph):
         waiting: tuple[ir.Policy, ...],
         is_last: bool = False,
     ) -> Iterator[_Step]:
+        yield _Step(capability, args, None, waiting, is_first=True)
         policies = [p for p in self.workflow.policies if p.trigger.capability == capability]
         yield from (_Step(capability, args, p, waiting) for p in policies if p.condition)
         for policy in (p for p in policies if p.requires and all(p is not w for w in waiting)):

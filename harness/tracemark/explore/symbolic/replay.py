@@ -19,17 +19,23 @@ def tool_name(capability: str) -> str:
     return capability.replace(".", "_")
 
 
+def recorder_for(workflow: ir.Workflow, **options: Json) -> Recorder:
+    """Runs `workflow` with a mock for each capability, and the `options` that are not None."""
+    options = {name: value for name, value in options.items() if value is not None}
+    base: JsonObject = {"workflow": {"ir": workflow.to_json()}}
+    base |= {"options": options} if options else {}
+    base |= {"inputs": {}} if workflow.inputs else {}
+    tools = {tool_name(name): {"capability": name} for name in workflow.capabilities}
+    return Recorder(base | ({"tools": tools} if tools else {}))
+
+
 class Replayer:
     """Runs paths of `workflow`. `max_steps` is the step limit, if it is not the default."""
 
     def __init__(self, workflow: ir.Workflow, max_steps: int | None = None) -> None:
         self._inputs = [Variable(INPUTS, given.id, given.type) for given in workflow.inputs]
         self._exec = {node.id for node in workflow.nodes if node.execution.kind == "tool"}
-        base: JsonObject = {"workflow": {"ir": workflow.to_json()}}
-        base |= {} if max_steps is None else {"options": {"max_steps": max_steps}}
-        base |= {"inputs": {}} if workflow.inputs else {}
-        tools = {tool_name(name): {"capability": name} for name in workflow.capabilities}
-        self._recorder = Recorder(base | ({"tools": tools} if tools else {}))
+        self._recorder = recorder_for(workflow, max_steps=max_steps)
 
     def run(self, path: SymbolicPath) -> Recording:
         """What the reference does. Past the path's end, the model and the tools fail."""
