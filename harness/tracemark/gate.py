@@ -25,6 +25,7 @@ from tracemark.report.known import (
     load_known,
     update_known,
 )
+from tracemark.report.links import remove_page
 from tracemark.report.results import BackendRecord, CaseRecord, Results, Shard
 from tracemark.runner import Result, run_case
 from tracemark.suite.case import Case
@@ -41,6 +42,7 @@ class ReportFolder:
 
     def begin(self, backends: Sequence[str]) -> None:
         """Call it first, so that no run, however it ends, leaves an older, green report."""
+        remove_page(self.path / "coverage")
         records = [BackendRecord(backend=name) for name in dict.fromkeys(backends or ["reference"])]
         self.write(Results(tracemark=__version__, complete=False, backends=records, cases=[]))
 

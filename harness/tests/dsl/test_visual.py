@@ -11,7 +11,7 @@ from support import ROOT, command
 from tracemark import load_suite, load_workflow, parse_case, run_case
 from tracemark._support.documents import dump_yaml
 from tracemark.dsl import compile_visual
-from tracemark.dsl.files import workflow_lines
+from tracemark.dsl.files import read_workflow
 from tracemark.ir.diagnostics import WorkflowRejected
 from tracemark.ir.loading import workflow_from_json
 
@@ -79,7 +79,7 @@ def test_a_document_that_lacks_its_version_is_still_read_as_one(tmp_path):
 
 def test_a_route_of_the_ir_leads_to_a_line_of_the_document(tmp_path):
     file = saved(tmp_path, FULL)
-    lines, line_of = file.read_text().split("\n"), workflow_lines(file)
+    lines, line_of = file.read_text().split("\n"), read_workflow(file).lines()
     assert '"name": "B"' in lines[line_of("nodes", 1, "id") - 1]
     assert '"targetStateId"' in lines[line_of("nodes", 0, "transitions", 0, "to") - 1]
 

@@ -25,7 +25,7 @@ def diff(
         Path | None, typer.Option(metavar="DIR", help="Write diff.html, with the graph, here.")
     ] = None,
 ) -> None:
-    """Show what changed in a workflow's meaning, or where two traces part. Exits 1 if they differ."""
+    """Show what an edit of a workflow changed, or where two traces part. Exits 1 if so."""
     is_trace = _is_trace(old), _is_trace(new)
     if not any(is_trace):
         raise typer.Exit(_diff_workflows(old, new, out, report, markdown=markdown))

@@ -45,9 +45,10 @@ def simulate(
     from rich.console import Console
 
     from tracemark.dsl import load_workflow
-    from tracemark.dsl.files import workflow_lines
+    from tracemark.dsl.files import read_workflow
     from tracemark.explore import simulate as simulator
     from tracemark.explore.invariants import load_invariants
+    from tracemark.explore.pages.files import pending_page
     from tracemark.explore.simulate.report import (
         print_simulation,
         simulation_json,
@@ -55,29 +56,32 @@ def simulate(
     )
     from tracemark.suite.writer import check_replaceable, workflow_reference, write_suite
 
-    loaded = load_workflow(workflow)
-    rules = load_invariants(invariants, loaded) if invariants else []
-    if out and (out.is_dir() or not out.suffix):
-        out /= f"{workflow.stem}.suite.yaml"
-    if out:
-        check_replaceable(out)
-    with Console(stderr=True).status("exploring") as status:
-        found = simulator.simulate(
-            loaded,
-            rules,
-            seed=seed,
-            runs=runs,
-            max_steps=max_steps,
-            boundaries=out is not None,
-            line_of=workflow_lines(workflow),
-            after_run=lambda c: status.update(f"reached {len(c.hits):,} of {len(c.parts):,} parts"),
-        )
-    written = []
-    if out and (cases := simulator.suite_cases(found, workflow_reference(workflow, out))):
-        write_suite(out, cases, "Each case expects what the reference did, findings included.")
-        written.append(out)
-    if report:
-        written.append(write_simulation(found, workflow, report))
+    with pending_page(report, "simulation"):
+        loaded = load_workflow(workflow)
+        rules = load_invariants(invariants, loaded) if invariants else []
+        if out and (out.is_dir() or not out.suffix):
+            out /= f"{workflow.stem}.suite.yaml"
+        if out:
+            check_replaceable(out)
+        with Console(stderr=True).status("exploring") as status:
+            found = simulator.simulate(
+                loaded,
+                rules,
+                seed=seed,
+                runs=runs,
+                max_steps=max_steps,
+                boundaries=out is not None,
+                line_of=read_workflow(workflow).lines(),
+                after_run=lambda c: status.update(
+                    f"reached {len(c.hits):,} of {len(c.parts):,} parts"
+                ),
+            )
+        written = []
+        if out and (cases := simulator.suite_cases(found, workflow_reference(workflow, out))):
+            write_suite(out, cases, "Each case expects what the reference did, findings included.")
+            written.append(out)
+        if report:
+            written.append(write_simulation(found, workflow, report))
     if as_json:
         print(simulation_json(found, workflow))
     else:

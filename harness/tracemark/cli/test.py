@@ -1,11 +1,16 @@
 """`tracemark test`."""
 
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tracemark.cli.options import CellVm, Known, Packages, Report, Timeout
+from tracemark.errors import InputError
+
+if TYPE_CHECKING:
+    from tracemark.suite.case import Case
 
 
 def run_suites(
@@ -61,6 +66,10 @@ def run_suites(
             metavar="PERCENT", min=0, max=100, help="Fail if a workflow has less coverage."
         ),
     ] = None,
+    mutate: Annotated[
+        bool,
+        typer.Option("--mutate", help="List the small changes of a workflow that no case notices."),
+    ] = False,
     timeout: Timeout = None,
     cell_vm: CellVm = None,
     packages: Packages = None,
@@ -76,6 +85,12 @@ def run_suites(
     backends, folder = backend or [], ReportFolder(report) if report else None
     if folder:
         folder.begin(backends)
+    if report and coverage:
+        from tracemark.explore.pages.files import begin_page
+
+        begin_page(report / "coverage")
+    if mutate and shard:
+        raise InputError("--mutate needs all of a workflow's cases, so it takes no --shard")
     settings = settings_for(
         backends, Path.cwd(), timeout=timeout, cell_vm=cell_vm, packages=packages
     )
@@ -92,6 +107,7 @@ def run_suites(
         )
     )
     notes: list[str] = []
+    missed: list[str] = []
     records, interrupted, reached = [], False, SuiteCoverage()
     try:
         chosen, notes = choose_cases(gate, paths or [], keyword, packaged=packaged)
@@ -101,6 +117,10 @@ def run_suites(
                 records.append(record)
                 if coverage:
                     reached.add(result)
+        if mutate:
+            missed = _mutate(
+                {case.id: case for cases in chosen.values() for case in cases}.values()
+            )
     except KeyboardInterrupt:
         interrupted = True
     finally:
@@ -112,11 +132,20 @@ def run_suites(
         found = reached.by_place()
         print("\n".join(coverage_lines(found)))
         too_low = shortfalls(found, min_coverage)
-        if report:
-            # Before the report, whose page links to this one.
-            write_coverage(found, report)
-    results = gate.conclude(records, [*problems, *too_low], complete=not interrupted)
+    results = gate.conclude(records, [*problems, *too_low, *missed], complete=not interrupted)
+    if coverage and report:
+        write_coverage(found, report, results)
     if snapshot_update:
         notes.append(finish_snapshot_update(records))
     print_summary(results, notes)
     raise typer.Exit(130 if interrupted else results.exit_status())
+
+
+def _mutate(cases: Iterable["Case"]) -> list[str]:
+    """Print what the cases miss, and return why that fails the run."""
+    from tracemark.explore.mutate.results import mutation_lines, mutation_problems
+    from tracemark.explore.mutate.trial import mutate
+
+    found = mutate(cases)
+    print("\n".join(mutation_lines(found)))
+    return mutation_problems(found)

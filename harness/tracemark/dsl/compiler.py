@@ -55,7 +55,7 @@ def compile_policies(text: str, inputs: Mapping[str, str], file: str = "policy")
     return policies
 
 
-def source_lines(text: str) -> LineOf:
+def source_lines(text: str, first_line: int = 1) -> LineOf:
     """For source that compiles, the line of the part at a route of its IR."""
-    source = Source(text, "")
+    source = Source(text, "", first_line)
     return partial(source.line_of, lower(parse_workflow(Scanner(source.text)), "")[0])

@@ -37,6 +37,19 @@ class Written(NamedTuple):
         frontend = compile_visual if self.form == "visual" else workflow_from_json
         return frontend(self.content, file, self.line_of, target=target)
 
+    def lines(self) -> LineOf:
+        """For a valid workflow, the line of the part at a route of its IR."""
+
+        @cache
+        def lookup() -> LineOf:
+            if self.line_of is None:
+                return source_lines(str(self.content), self.first_line)
+            return (
+                visual_lines(self.content, self.line_of) if self.form == "visual" else self.line_of
+            )
+
+        return lambda *route: lookup()(*route)
+
 
 def read_workflow(file: Path) -> Written:
     """What `file` holds, unchecked. Raises `InputError` if it is no text, JSON or YAML."""
@@ -58,16 +71,3 @@ def load_workflow(path: str | PathLike[str], *, target: str | None = None) -> Wo
     """
     file = Path(path)
     return read_workflow(file).compile(str(file), target)
-
-
-def workflow_lines(file: Path) -> LineOf:
-    """For a file that holds a valid workflow, the line of the part at a route of its IR."""
-    form, content, line_of, _ = read_workflow(file)
-
-    @cache
-    def lookup() -> LineOf:
-        if line_of is None:
-            return source_lines(str(content))
-        return visual_lines(content, line_of) if form == "visual" else line_of
-
-    return lambda *route: lookup()(*route)

@@ -10,6 +10,8 @@ from tracemark._support.values import printable
 from tracemark.errors import InputError
 from tracemark.explore.coverage.measure import SuiteCoverage
 from tracemark.explore.coverage.report import coverage_lines, shortfalls, write_coverage
+from tracemark.explore.pages.files import begin_page
+from tracemark.plugin.run import RESULTS
 
 _KEY = "tracemark_coverage"
 
@@ -28,22 +30,31 @@ class CoverageRun:
         if sent := getattr(node, "workeroutput", {}).get(_KEY):
             self.reached.merge(sent)
 
+    def pytest_sessionstart(self, session: pytest.Session) -> None:
+        """Until the session ends, the page says that it has not."""
+        if (folder := _report_folder(session.config)) and not session.config.option.collectonly:
+            try:
+                begin_page(folder / "coverage")
+            except InputError as error:
+                raise pytest.UsageError(printable(str(error))) from None
+
     @pytest.hookimpl(wrapper=True, trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None, None, None]:
-        """Conclude before the gate does, since its page links to that of coverage."""
-        option, found = session.config.option, self.reached.by_place()
-        if (output := getattr(session.config, "workeroutput", None)) is not None:
+        """A worker sends its counts. The controller concludes once the gate has."""
+        config, found = session.config, self.reached.by_place()
+        if (output := getattr(config, "workeroutput", None)) is not None:
             output[_KEY] = self.reached.dump()
-        elif not option.collectonly:
-            self._lines = coverage_lines(found)
-            self._problems = shortfalls(found, option.tracemark_min_coverage)
-            try:
-                if option.tracemark_report:
-                    folder = session.config.invocation_params.dir / Path(option.tracemark_report)
-                    write_coverage(found, folder)
-            except InputError as error:
-                self._problems.append(printable(str(error)))
         yield
+        if output is not None or config.option.collectonly:
+            return
+        self._lines = coverage_lines(found)
+        self._problems = shortfalls(found, config.option.tracemark_min_coverage)
+        try:
+            if (folder := _report_folder(config)) and (results := config.stash.get(RESULTS, None)):
+                problems = [*results.problems, *self._problems]
+                write_coverage(found, folder, results.model_copy(update={"problems": problems}))
+        except InputError as error:
+            self._problems.append(printable(str(error)))
         session.exitstatus = session.exitstatus or int(bool(self._problems))
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
@@ -52,3 +63,10 @@ class CoverageRun:
             terminalreporter.line(line)
         for problem in self._problems:
             terminalreporter.line(f"tracemark: {problem}", red=True)
+
+
+def _report_folder(config: pytest.Config) -> Path | None:
+    """None in a worker, which writes no report."""
+    folder = config.option.tracemark_report
+    is_wanted = folder and not hasattr(config, "workerinput")
+    return config.invocation_params.dir / Path(folder) if is_wanted else None

@@ -13,11 +13,14 @@ from tracemark.backends.packages import settings_for
 from tracemark.errors import InputError
 from tracemark.gate import Gate, GateOptions, ReportFolder, finish_snapshot_update
 from tracemark.plugin.garbage import MANY_CASES, collect_seldom
-from tracemark.report.results import BackendRecord, CaseRecord
+from tracemark.report.results import BackendRecord, CaseRecord, Results
 from tracemark.suite.snapshot_files import SnapshotUpdate
 
 RECORD = pytest.StashKey[CaseRecord]()
 _NAME = "tracemark-run"
+
+# The session's results, once it has concluded.
+RESULTS = pytest.StashKey[Results]()
 
 
 class GateRun:
@@ -134,6 +137,7 @@ class GateRun:
         except InputError as error:
             self._problems, status = [printable(str(error))], 2
         else:
+            session.config.stash[RESULTS] = results
             self._problems, status = results.problems, int(bool(results.problems))
             options = self.gate.options
             asked_for = records or options.backends or options.known or options.report

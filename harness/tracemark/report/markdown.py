@@ -22,9 +22,9 @@ def markdown_summary(results: Results) -> str:
 def _lines(results: Results) -> Iterator[str]:
     names = [record.backend for record in results.backends]
     matrix = build_matrix(results)
-    yield f"# Tracemark: {_text(results.headline())}\n"
+    yield f"# Tracemark: {inline_text(results.headline())}\n"
     for problem in results.problems:
-        yield f"- **Problem:** {_text(problem)}\n"
+        yield f"- **Problem:** {inline_text(problem)}\n"
     bases = [basis for basis in matrix if basis != "own"]
     yield _table(
         ["Backend", "Version", "Cases", *(f"{BASES[basis][0]} clauses held" for basis in bases)],
@@ -80,12 +80,16 @@ def _clause_table(rows: Sequence[Row], backends: Sequence[str]) -> str:
 
 def _table(head: Sequence[str], rows: Iterable[Sequence[str]], limit: int = _MAX_ROWS) -> str:
     body = list(rows)
-    lines = [map(_text, head), ["---"] * len(head), *(map(_text, row) for row in body[:limit])]
+    lines = [
+        map(inline_text, head),
+        ["---"] * len(head),
+        *(map(inline_text, row) for row in body[:limit]),
+    ]
     more = f"\nAnd {len(body) - limit} more, in results.json.\n" * (len(body) > limit)
     return "".join(f"| {' | '.join(line)} |\n" for line in lines) + more
 
 
-def _text(text: str) -> str:
+def inline_text(text: str) -> str:
     """`text` on one line, with nothing in it taken for markup but simple code spans."""
     text = printable(text).replace("\n", " ")
     parts = _CODE.split(text[:_MAX_CELL] + "…" * (len(text) > _MAX_CELL))

@@ -30,7 +30,7 @@ class Witness(NamedTuple):
 
 @dataclass(frozen=True)
 class Change:
-    """`old` and `new` are the lines of the part that changed, and `route` leads to it in the new IR.
+    """`old` and `new` are the lines of the part that changed. `route` leads to it in the new IR.
 
     `widens` says what it lets through, if it lets more through. `unknown` says why it could be
     neither shown nor ruled out.

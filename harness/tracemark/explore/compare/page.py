@@ -16,7 +16,7 @@ from tracemark.explore.pages.elements import add, new_page, page_text
 from tracemark.explore.pages.graph import Arrow, Box, Figure, box_of, label_of
 from tracemark.ir.models import Workflow
 
-_LEGEND = [("+ new", "good"), ("– gone", "bad dashed"), ("~ changed", "open")]
+_LEGEND = [("+ new", "added"), ("– gone", "bad dashed"), ("~ changed", "open")]
 # An arrow's source, target and label.
 _Edge = tuple[str, str, str]
 
@@ -61,7 +61,7 @@ def _boxes(comparison: Comparison) -> Iterator[Box]:
     was, now = ({node.id for node in side.nodes} for side in (old, new))
     for node in new.nodes:
         if node.id not in was:
-            yield box_of(new, node, "good", "new", "+")
+            yield box_of(new, node, "added", "new", "+")
         elif node.id in changed:
             yield box_of(new, node, "open", "changed", "~")
         else:
@@ -84,7 +84,7 @@ def _arrows(comparison: Comparison) -> Iterator[Arrow]:
     changed = {c.stage for c in comparison.changes if c.kind in ("route", "stage")}
     for edge in now:
         is_new = edge[0] in changed and edge not in was
-        yield Arrow(edge, *edge, *(("good", "new") if is_new else ("plain", "not changed")))
+        yield Arrow(edge, *edge, *(("added", "new") if is_new else ("plain", "not changed")))
     for edge in was:
         if edge[0] in changed and edge not in now:
             yield Arrow(edge, *edge, "bad dashed", "gone")

@@ -33,12 +33,15 @@ class Pair:
 
     @cached_property
     def rerouted(self) -> list[str]:
-        """The stages of both whose transitions are not written alike."""
+        """The stages of both whose transitions are not written alike, or may not mean the same."""
+        # The guard `eq` has another meaning for each type.
+        is_retyped = self.old.types != self.new.types
         return [
             stage
-            for stage in self.new.nodes
+            for stage, node in self.new.nodes.items()
             if stage in self.old.nodes
-            and not equal(_written_routes(self.old, stage), _written_routes(self.new, stage))
+            if not equal(_written_routes(self.old, stage), _written_routes(self.new, stage))
+            or (is_retyped and any(edge.guard.kind == "eq" for edge in node.transitions))
         ]
 
     @cached_property

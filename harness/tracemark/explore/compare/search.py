@@ -111,5 +111,7 @@ class _Comparison:
             max_steps=self._limit if path.steps > RunOptions().max_steps else None,
             base_dir=value(BASE_DIR) if self._has_base_dir else None,
         )
-        inputs = {given.id: value(Variable(INPUTS, given.id, given.type)) for given in workflow.inputs}
+        inputs = {
+            given.id: value(Variable(INPUTS, given.id, given.type)) for given in workflow.inputs
+        }
         return recorder.run(Script(graph, path), inputs)

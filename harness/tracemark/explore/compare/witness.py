@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
 
-from tracemark._support.values import Json, JsonObject, compact
+from tracemark._support.values import Json, JsonObject, show
 from tracemark.explore.compare.changes import Witness
 from tracemark.explore.coverage.measure import Requirements
 from tracemark.explore.recording import Chooser, Recording
@@ -14,6 +14,9 @@ from tracemark.explore.symbolic.replay import FAILURE, tool_name
 from tracemark.ir.catalog import CONFIRM
 from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import ModelRequest
+
+_IN_A_CALL = ("policy_checked", "tool_call_started")
+_MAX_VALUE = 10_000
 
 
 class Script(Chooser):
@@ -91,9 +94,6 @@ def find_witness(old: Recording, new: Recording, visit: int, *, is_call: bool) -
     return None
 
 
-_IN_A_CALL = ("policy_checked", "tool_call_started")
-
-
 def _tell_calls(visit: _Visit) -> str:
     return f"{visit.stage} {', then '.join(visit.calls) or 'calls no tool'}"
 
@@ -107,11 +107,11 @@ def _visits(run: Recording) -> list[_Visit]:
             continue
         visit.end = index
         if event["kind"] == "tool_call_started":
-            visit.calls.append(f"calls {event['capability']} {compact(event['args'])}")
+            visit.calls.append(f"calls {event['capability']} {show(event['args'], _MAX_VALUE)}")
         elif event["kind"] == "policy_denied":
             visit.calls.append(f"is denied {event['capability']}")
         elif event["kind"] == "stage_completed":
-            visit.output = compact(event["output"])
+            visit.output = show(event["output"], _MAX_VALUE)
         elif event["kind"] == "transition_selected":
             visit.leaves = f"goes to {event['to']}"
         elif event["kind"] == "run_completed":

@@ -1,22 +1,19 @@
 """The coverage of some suites: on the terminal, against a threshold, and in a report."""
 
 import json
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeAlias
 
-from tracemark._support.files import read_bytes, write_atomic
 from tracemark._support.masking import mask
 from tracemark._support.values import printable
-from tracemark.errors import InputError
 from tracemark.explore.coverage.measure import Coverage
 from tracemark.explore.coverage.page import coverage_page
 from tracemark.explore.coverage.wording import figure_table, listed
+from tracemark.explore.pages.files import write_page
+from tracemark.report.results import Results
 
 FORMAT_VERSION = 1
-_MAX_REPORT_BYTES = 2**28
-_OUR_START = re.compile(rb'{"tracemark_|<!doctype html>\n<html lang="en" data-tracemark')
 # Each workflow's place and its coverage.
 Found: TypeAlias = Sequence[tuple[str, Coverage]]
 
@@ -46,27 +43,19 @@ def shortfalls(found: Found, percent: float | None) -> list[str]:
     ]
 
 
-def write_coverage(found: Found, folder: Path) -> None:
-    """Write `coverage.json` and `coverage.html`."""
+def write_coverage(found: Found, folder: Path, results: Results) -> None:
+    """Write `coverage.json` and `coverage.html`. Both say if the run of `results` was partial."""
+    notices = [] if results.exit_status() == 0 and not results.shard else [results.headline()]
+    notices = [f"{notice}. Only the cases that ran and passed count here." for notice in notices]
     workflows = [
         {"workflow": coverage.workflow.id, "place": place, "runs": coverage.runs}
         | {"coverage": coverage.to_json()}
         for place, coverage in found
     ]
-    document = {"tracemark_coverage": FORMAT_VERSION, "workflows": workflows}
-    write_report(folder / "coverage", json.dumps(mask(document)), coverage_page(found))
-
-
-def write_report(stem: Path, data: str, page: str) -> Path:
-    """Write `data` as JSON and `page` as HTML, and return the path of the page.
-
-    Other tools use these names too, so `InputError` is raised for a file that is not ours.
-    """
-    contents = {stem.with_suffix(".json"): data, stem.with_suffix(".html"): page}
-    for path in filter(Path.is_file, contents):
-        if not _OUR_START.match(read_bytes(path, _MAX_REPORT_BYTES)):
-            hint = "give the report a folder of its own"
-            raise InputError("the file is not one that Tracemark wrote", file=path, hint=hint)
-    for path, content in contents.items():
-        write_atomic(path, content)
-    return path
+    document = {
+        "tracemark_coverage": FORMAT_VERSION,
+        "complete": results.complete and not results.shard,
+        "workflows": workflows,
+    }
+    page = coverage_page(found, [*notices, *results.problems])
+    write_page(folder / "coverage", page, json.dumps(document))

@@ -1,1 +1,1 @@
-"""Mutation testing of users' suites: small changes to a workflow, and those that no case notices."""
+"""Mutation testing of users' suites: the small changes to a workflow that no case notices."""

@@ -88,7 +88,8 @@ def _of_task(node: ir.Node, workflow: ir.Workflow) -> Iterator[_NodeEdit]:
 
 
 def _of_call(node: ir.Node) -> Iterator[_NodeEdit]:
-    assert isinstance(call := node.execution, ir.ToolExecution)
+    call = node.execution
+    assert isinstance(call, ir.ToolExecution)
     for name, arg in call.args.items():
         kind = CATALOG[call.capability][name].removesuffix("?")
         is_text = isinstance(arg, ir.LiteralExpr) and isinstance(arg.value, str)
@@ -125,7 +126,9 @@ def _of_transitions(node: ir.Node) -> Iterator[_NodeEdit]:
         if len(edges) > 1:
             yield edit(edge, f"loses this transition to {edge.to}", _without(edges, index))
         if index and (earlier := edges[index - 1]).to != edge.to:
-            crossed = [e.model_copy(update={"to": o.to}) for e, o in ((earlier, edge), (edge, earlier))]
+            crossed = [
+                e.model_copy(update={"to": o.to}) for e, o in ((earlier, edge), (edge, earlier))
+            ]
             words = f"swaps the targets {earlier.to} and {edge.to}"
             yield edit(edge, words, [*edges[: index - 1], *crossed, *edges[index + 1 :]])
             if edge.guard.kind != "always":

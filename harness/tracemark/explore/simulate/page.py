@@ -1,17 +1,12 @@
 """A simulation as one HTML page."""
 
+from collections.abc import Hashable, Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from tracemark.explore.coverage.graph import add
-from tracemark.explore.coverage.page import (
-    add_overview,
-    add_policies,
-    add_prose,
-    add_row,
-    new_page,
-    page_text,
-)
+from tracemark.explore.coverage.measure import Transition
+from tracemark.explore.coverage.page import add_figure, add_policies
+from tracemark.explore.pages.elements import add, add_prose, add_row, new_page, page_text
 from tracemark.explore.simulate.findings import HINTS, Failure
 from tracemark.explore.simulate.results import Simulation
 from tracemark.explore.simulate.wording import headline, invariant_note, open_lines, place_of, story
@@ -29,12 +24,14 @@ def simulation_page(simulation: Simulation, workflow: Path) -> str:
     is_open = is_open or any(result.status != "proved" for result in simulation.invariants)
     tone = "bad" if simulation.findings else "open" if is_open else "good"
     add(main, "p", headline(simulation), f"headline {tone}")
-    side = add_overview(main, coverage, {finding.cause.stage for finding in simulation.findings})
+    figure = add_figure(main, coverage, {finding.cause.stage for finding in simulation.findings})
+    side = figure.side
     if simulation.findings:
         add(side, "h2", "Findings")
     for finding in simulation.findings:
-        card = add(side, "article", css="finding")
-        add(card, "span", finding.cause.kind, "tag bad")
+        card = add(side, "article", css="finding bad")
+        add(card, "span", finding.cause.kind, "tag")
+        figure.add_button(card, _route(finding), finding.cause.stage)
         add_prose(add(card, "h3"), finding.cause.summary)
         add(card, "p", place_of(finding, workflow), "quiet")
         _evidence(card, finding, workflow)
@@ -53,6 +50,7 @@ def simulation_page(simulation: Simulation, workflow: Path) -> str:
     for failure in simulation.explained:
         details = add(side, "details", css="explained")
         add_prose(add(details, "summary"), failure.cause.summary)
+        figure.add_button(details, _route(failure), failure.cause.stage)
         _evidence(details, failure, workflow)
     return page_text(html)
 
@@ -68,3 +66,14 @@ def _evidence(parent: Element, failure: Failure, workflow: Path) -> None:
     add(details, "summary", "As a suite")
     case = failure.run.case(failure.cause.summary) | {"workflow": {"file": workflow.name}}
     add(details, "pre", suite_text([case]))
+
+
+def _route(failure: Failure) -> Iterator[Hashable]:
+    """The stages and transitions of a failure's run, and the transition at fault."""
+    for event in failure.run.events if failure.run else ():
+        if event["kind"] == "stage_started":
+            yield event["stage"]
+        elif event["kind"] == "transition_selected":
+            yield Transition(event["stage"], event["to"], event["priority"])
+    if isinstance(failure.cause.part, Transition):
+        yield failure.cause.part

@@ -8,12 +8,19 @@ from pathlib import Path
 from tracemark._support.masking import mask
 from tracemark._support.values import JsonObject, printable
 from tracemark.explore.coverage.measure import Part
-from tracemark.explore.coverage.report import write_report
 from tracemark.explore.coverage.wording import MAX_LISTED, figure_table, listed
+from tracemark.explore.pages.files import write_page
 from tracemark.explore.simulate.findings import HINTS, Failure
 from tracemark.explore.simulate.page import simulation_page
 from tracemark.explore.simulate.results import Simulation
-from tracemark.explore.simulate.wording import headline, invariant_note, open_lines, place_of, story
+from tracemark.explore.simulate.wording import (
+    headline,
+    invariant_note,
+    open_lines,
+    place_of,
+    shortened,
+    story,
+)
 
 FORMAT_VERSION = 2
 
@@ -43,7 +50,7 @@ def print_simulation(simulation: Simulation, workflow: Path, written: Sequence[P
         kind, summary = finding.cause.kind, finding.cause.summary
         lines += ["", f"FINDING {kind}: {summary}", f"  at {place_of(finding, workflow)}"]
         if index < MAX_LISTED:
-            lines += [f"  {line}" for line in story(finding.run)] if finding.run else []
+            lines += [f"  {line}" for line in shortened(story(finding.run))] if finding.run else []
             lines += [f"  hint: {HINTS[kind]}"] if kind in HINTS else []
     lines += ["", *(f"wrote {path}" for path in written), headline(simulation)]
     print(printable(mask("\n".join(lines))))
@@ -99,4 +106,4 @@ def write_simulation(simulation: Simulation, workflow: Path, folder: Path) -> Pa
     # A report is shared, so it holds no absolute path.
     workflow = Path(os.path.relpath(workflow))
     data, page = simulation_json(simulation, workflow), simulation_page(simulation, workflow)
-    return write_report(folder / "simulation", data, page)
+    return write_page(folder / "simulation", page, data)

@@ -194,7 +194,7 @@ def _guesses(variable: Variable, formula: Term) -> Iterator[Json]:
     elif kind == "number":
         for part in parts:
             if isinstance(part, int | float):
-                yield from (part + 1, part - 1, part)
+                yield from (round(part + 1, 12), round(part - 1, 12), part)
     elif kind in ("string", "path", "json"):
         suffix = f"/{variable.name}.txt" if kind == "path" else variable.name
         yield f"/elsewhere{suffix}" if kind == "path" else f"other {suffix}"
