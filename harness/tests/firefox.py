@@ -45,8 +45,11 @@ class Tab:
         self._context = self._send("browsingContext.create", type="tab")["context"]
 
     def _send(self, method, **params):
-        self._socket.send(json.dumps({"id": next(self._ids), "method": method, "params": params}))
-        answer = json.loads(self._socket.recv(timeout=60))
+        number = next(self._ids)
+        self._socket.send(json.dumps({"id": number, "method": method, "params": params}))
+        # A late answer to a failed test's command is passed over.
+        while (answer := json.loads(self._socket.recv(timeout=60))).get("id") != number:
+            pass
         assert answer["type"] == "success", answer
         return answer["result"]
 
@@ -72,7 +75,8 @@ class Tab:
     def click(self, selector):
         element = f"document.querySelector({json.dumps(selector)})"
         self.evaluate(f"{element}.scrollIntoView({{block: 'center'}})")
-        box = self.evaluate(f"{element}.getBoundingClientRect()")
+        # Its first line: the middle of a link that wraps may lie beside the text.
+        box = self.evaluate(f"{element}.getClientRects()[0]")
         x, y = int(box["x"] + box["width"] / 2), int(box["y"] + box["height"] / 2)
         presses = [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
         self._act("pointer", [{"type": "pointerMove", "x": x, "y": y}, *presses])
