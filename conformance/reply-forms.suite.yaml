@@ -212,3 +212,30 @@ cases:
     covers: [repair.one-value]
     model: {A: [{text: '{"v": 1, "v": "\u003a"}'}, *again]}
     expect: *retried
+
+  - name: nineteen digits below the least 64-bit integer are exact
+    covers: [value.exact-integers]
+    model: {A: [{text: "{\"v\": -9999999999999999999}"}]}
+    expect: {output: {v: -9999999999999999999}}
+
+  - name: a missing brace that may have stood before an inner field is not supplied
+    covers: [repair.cut]
+    workflow: 'workflow W { stage A { prompt: "a" output: { v: json note: string? } } }'
+    model: {A: [{text: "```json\n{\"v\": {\"a\": 1, \"note\": \"x\"}\n```"}, *again]}
+    expect: {output: {v: again, note: null}}
+
+  - name: a missing brace that can only stand last is supplied in a closed fence
+    covers: [repair.brackets]
+    workflow: 'workflow W { stage A { prompt: "a" output: { v: json note: string? } } }'
+    model: {A: [{text: "```json\n{\"v\": {\"a\": 1}\n```"}]}
+    expect: {output: {v: {a: 1}, note: null}}
+
+  - name: a broken draft after closed reasoning ends at its own marker
+    covers: [repair.think]
+    model: {A: [{text: "<think>Hm.</think>Try {\"v\": @</think>{\"v\": 2}"}]}
+    expect: *answered
+
+  - name: an object inside the outer of two brackets is an item
+    covers: [repair.no-guessing]
+    model: {A: [{text: "So [[x]:\n{\"v\": 2}"}, *again]}
+    expect: *retried
