@@ -83,9 +83,10 @@ def _calls_in(message: JsonObject) -> list[JsonObject]:
 
 def _read_call(call: Json) -> JsonObject:
     """A call in the form of Chat Completions. Any other form has no parts."""
+    call_id = call.get("id") if isinstance(call, dict) else None
     match call:
         case {"type": "function", "function": {"name": name, "arguments": str(text)}}:
             with suppress(ValueError, RecursionError):
                 if isinstance(args := json.loads(text), dict):
-                    return {"id": call.get("id"), "tool": name, "args": args}
+                    return {"id": call_id, "tool": name, "args": args}
     return {}
