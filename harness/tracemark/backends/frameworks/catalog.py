@@ -12,7 +12,7 @@ PYTHON_FRAMEWORKS = {
         "openai",
         "anthropic",
     ),
-    "pydantic-ai": ("pydantic-ai-slim[openai,anthropic]", "pydantic-graph", "openai", "anthropic"),
+    "pydantic-ai": ("pydantic-ai-slim[openai]", "pydantic-graph", "openai"),
     "openai-agents": ("openai-agents", "openai"),
     "strands": ("strands-agents[openai,anthropic]", "openai", "anthropic"),
     "agent-framework": (
@@ -24,6 +24,8 @@ PYTHON_FRAMEWORKS = {
     ),
 }
 VERCEL_AI = ("ai", "@ai-sdk/openai", "@ai-sdk/anthropic", "zod")
+# A framework imports and compiles much during its first case.
+CASE_SECONDS = 60.0
 
 
 def package_name(requirement: str) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tracemark._support.settings import Settings
 from tracemark.backends.app import HOST, AppBackend
-from tracemark.backends.frameworks.catalog import FRAMEWORK_PACKAGES
+from tracemark.backends.frameworks.catalog import CASE_SECONDS, FRAMEWORK_PACKAGES
 from tracemark.backends.frameworks.install import describe_versions, install_framework
 from tracemark.protocol.jobs import BackendInfo
 
@@ -30,7 +30,7 @@ class PythonFramework(AppBackend):
         self._info: BackendInfo | None = None
         target = f"{name.replace('-', '_')}_app:run"
         super().__init__(
-            target, timeout=settings.timeout, env=_PYTHON_VARIABLES, cwd=_HERE / "apps"
+            target, timeout=settings.timeout or CASE_SECONDS, env=_PYTHON_VARIABLES, cwd=_HERE / "apps"
         )
 
     def command(self) -> Sequence[str | Path]:

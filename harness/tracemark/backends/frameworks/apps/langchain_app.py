@@ -12,7 +12,7 @@ from langgraph.types import Command
 
 from tracemark_app import App, declare
 
-MODES = [api + way for api in ("chat", "responses", "messages") for way in ("", "-streamed")]
+MODES = ["chat", "chat-streamed", "messages", "messages-streamed"]
 
 
 def _model(app: App) -> Any:
@@ -20,7 +20,7 @@ def _model(app: App) -> Any:
     client = {"base_url": app.url, "api_key": app.api_key, "streaming": bool(streamed)}
     if api == "messages":
         return ChatAnthropic(model="claude-sonnet-4-6", **client)
-    return ChatOpenAI(model="gpt-4.1", use_responses_api=api == "responses", **client)
+    return ChatOpenAI(model="gpt-4.1", **client)
 
 
 @declare("loops", "approvals", "structured-output", "step-limit", "cancellation", modes=MODES)

@@ -1,25 +1,14 @@
 """Pydantic AI's `Agent`, with default settings."""
 
 from collections.abc import AsyncIterable
-from typing import Any
 
 from pydantic_ai import Agent, DeferredToolRequests, DeferredToolResults, Tool, UsageLimits
-from pydantic_ai.models.anthropic import AnthropicModel
 from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel
-from pydantic_ai.providers.anthropic import AnthropicProvider
 from pydantic_ai.providers.openai import OpenAIProvider
 
 from tracemark_app import App, declare
 
-MODES = [api + way for api in ("chat", "responses", "messages") for way in ("", "-streamed")]
-
-
-def _model(app: App) -> Any:
-    client = {"base_url": app.url, "api_key": app.api_key}
-    if app.mode.startswith("messages"):
-        return AnthropicModel("claude-sonnet-4-6", provider=AnthropicProvider(**client))
-    model = OpenAIChatModel if app.mode.startswith("chat") else OpenAIResponsesModel
-    return model("gpt-4.1", provider=OpenAIProvider(**client))
+MODES = ["chat", "chat-streamed", "responses", "responses-streamed"]
 
 
 async def _read_events(context: object, events: AsyncIterable[object]) -> None:
@@ -30,9 +19,10 @@ async def _read_events(context: object, events: AsyncIterable[object]) -> None:
 @declare("loops", "approvals", "structured-output", "step-limit", "cancellation", modes=MODES)
 async def run(app: App) -> object:
     """Run one case."""
+    model = OpenAIChatModel if app.mode.startswith("chat") else OpenAIResponsesModel
     output = app.output_model or str
     agent = Agent(
-        _model(app),
+        model("gpt-4.1", provider=OpenAIProvider(base_url=app.url, api_key=app.api_key)),
         tools=app.tools_as(Tool, requires_approval=True),
         output_type=[output, DeferredToolRequests] if app.needs_approval else output,
     )

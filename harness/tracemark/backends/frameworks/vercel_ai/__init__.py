@@ -6,7 +6,7 @@ from pathlib import Path
 from tracemark._support import cache, npm
 from tracemark._support.settings import Settings
 from tracemark.backends.app import AppBackend
-from tracemark.backends.frameworks.catalog import VERCEL_AI
+from tracemark.backends.frameworks.catalog import CASE_SECONDS, VERCEL_AI
 from tracemark.backends.nemoir_packages import npm_version, replacements
 
 _HERE = Path(__file__).parent
@@ -19,7 +19,8 @@ class VercelBackend(AppBackend):
 
     def __init__(self, settings: Settings) -> None:
         self._replaced = replacements(settings, *VERCEL_AI)
-        super().__init__("app.ts:serve", timeout=settings.timeout, env={"NODE_OPTIONS": ""})
+        timeout = settings.timeout or CASE_SECONDS
+        super().__init__("app.ts:serve", timeout=timeout, env={"NODE_OPTIONS": ""})
 
     def command(self) -> list[str | Path]:
         packages = npm.ensure_packages(self._replaced, project=_HERE)
