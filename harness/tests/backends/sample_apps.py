@@ -111,3 +111,19 @@ def misspelt(app): ...
 
 
 def takes_nothing(): ...
+
+
+@declare("loops", "approvals", "structured-output")
+async def converts_its_tools(app):
+    """Answers with the number of conversions so far, and what its tool says."""
+    ((function, is_gated),) = app.tools_as(_convert, is_gated=True)
+    assert not is_gated or app.approve("look", '{"path": "/a"}')
+    return app.output_model(conversions=len(_conversions), said=await function(path="/a"))
+
+
+_conversions = []
+
+
+def _convert(function, is_gated=False):
+    _conversions.append(function)
+    return function, is_gated

@@ -195,3 +195,44 @@ def test_a_cancellation_in_flight_does_not_outlast_its_run():
             client.request("POST", f"{url.path}/chat/completions", body)
             assert started.wait(30)
     assert [*order, "ended"] == ["cancelled", "ended"]
+
+
+def test_tools_are_converted_once_and_serve_each_run():
+    gated = {"approval": {"only": {"path": "/a"}}}
+    with app("converts_its_tools") as backend:
+        for said, more, conversions in [("one", {}, 1), ("two", {}, 1), ("three", gated, 2)]:
+            looking = case(
+                tools={"look": {"params": {"path": "string"}, "always": said, **more}},
+                output_fields={"conversions": "number", "said": "string"},
+                model=[DONE | {"optional": True}],
+                expect={"output": {"conversions": conversions, "said": said}},
+            )
+            assert_passes(run_case(looking, backend))
+
+
+def test_packaged_runs_the_packaged_suites_beside_ones_own(tmp_path):
+    own = {"name": "mine", "prompt": "Go.", "model": [DONE], "expect": {"output": "No."}}
+    (tmp_path / "own.suite.yaml").write_text(json.dumps({"cases": [own]}))
+    options = ["test", "--packaged", "--backend", f"app:{APPS}:loop", "-k"]
+    assert command(*options, "twelve calls", cwd=tmp_path).returncode == 0
+    assert "no case matches" in command(*options, "own.suite", cwd=tmp_path).stderr
+    assert "takes no path" in command(*options, "", ".", cwd=tmp_path).stderr
+
+
+@pytest.mark.parametrize(
+    ("finish", "tool", "sent"),
+    [("stop", {}, "{}"), ("length", {}, '{"a'), ("stop", {"eager_input_streaming": True}, '{"a')],
+)
+def test_messages_streams_only_the_broken_arguments_that_it_can(finish, tool, sent):
+    reply = {"calls": [{"tool": "t", "raw_args": '{"a'}], "finish": finish}
+    plan = case(model=[reply]).plan("native")
+    body = {"model": "m", "max_tokens": 9, "stream": True}
+    body["messages"] = [{"role": "user", "content": "Go."}]
+    body["tools"] = [{"name": "t", "input_schema": {"type": "object"}, **tool}]
+    with play_job(shared_provider(), plan.job, plan.script.player(), print) as endpoint:
+        url = urlsplit(endpoint.url)
+        with closing(HTTPConnection(url.netloc)) as connection:
+            connection.request("POST", f"{url.path}/messages", json.dumps(body))
+            events = re.findall(r"^data: (.*)", connection.getresponse().read().decode(), re.M)
+    deltas = (json.loads(event).get("delta", {}) for event in events)
+    assert "".join(delta.get("partial_json", "") for delta in deltas) == sent

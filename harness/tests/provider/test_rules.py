@@ -226,3 +226,11 @@ def test_any_damaged_request_is_read_or_refused(api, data):
         read = MODULES[api].read(request, History())
         assert all(isinstance(message["content"], str) for message in read.messages)
         assert len(read.tools) <= 1
+
+
+def test_a_response_whose_stream_broke_off_can_be_continued():
+    with playing([{"text": "Hal", "finish": "none"}, {"text": "Done."}]) as endpoint:
+        create = client("responses", endpoint.url).responses.create
+        begun, *_ = create(model="m", input="Hi.", stream=True)
+        again = create(model="m", input="Go on.", previous_response_id=begun.response.id)
+    assert again.output_text == "Done."

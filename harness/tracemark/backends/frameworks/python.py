@@ -30,7 +30,10 @@ class PythonFramework(AppBackend):
         self._info: BackendInfo | None = None
         target = f"{name.replace('-', '_')}_app:run"
         super().__init__(
-            target, timeout=settings.timeout or CASE_SECONDS, env=_PYTHON_VARIABLES, cwd=_HERE / "apps"
+            target,
+            timeout=settings.timeout or CASE_SECONDS,
+            env=_PYTHON_VARIABLES,
+            cwd=_HERE / "apps",
         )
 
     def command(self) -> Sequence[str | Path]:

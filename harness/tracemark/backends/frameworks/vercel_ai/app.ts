@@ -13,7 +13,8 @@ const MAX_STEPS = 20;
 function model({ mode, url }: App) {
   const client = { baseURL: url, apiKey: "tracemark" };
   if (mode.startsWith("messages")) return createAnthropic(client)("claude-sonnet-4-6");
-  return createOpenAI(client)[mode.startsWith("chat") ? "chat" : "responses"]("gpt-4.1");
+  const openai = createOpenAI(client);
+  return mode.startsWith("chat") ? openai.chat("gpt-4.1") : openai.responses("gpt-4.1");
 }
 
 /** OpenAI's structured outputs take no optional field, so the SDK's docs advise `nullable`. */
@@ -22,7 +23,12 @@ type Optional = "nullish" | "nullable";
 function zodType(type: string, optional: Optional): z.ZodType {
   if (type.endsWith("?")) return zodType(type.slice(0, -1), optional)[optional]();
   if (type.endsWith("[]")) return z.array(zodType(type.slice(0, -2), optional));
-  return { bool: z.boolean, number: z.number, json: z.unknown }[type]?.() ?? z.string();
+  const types: Record<string, z.ZodType> = {
+    bool: z.boolean(),
+    number: z.number(),
+    json: z.unknown(),
+  };
+  return types[type] ?? z.string();
 }
 
 function zodObject(fields: Fields, optional: Optional = "nullish") {
@@ -38,13 +44,19 @@ async function runUntilPaused(app: App, messages: ModelMessage[]) {
     tools: Object.fromEntries(
       tools.map(({ name, description, params }) => [
         name,
-        tool({ description, inputSchema: zodObject(params), execute: (args) => app.call(name, args) }),
+        tool({
+          description,
+          inputSchema: zodObject(params),
+          execute: (args) => app.call(name, args),
+        }),
       ]),
     ),
     toolApproval: Object.fromEntries(
       tools.filter((t) => t.needs_approval).map((t) => [t.name, "user-approval" as const]),
     ),
-    output: output_fields ? Output.object({ schema: zodObject(output_fields, "nullable") }) : undefined,
+    output: output_fields
+      ? Output.object({ schema: zodObject(output_fields, "nullable") })
+      : undefined,
     stopWhen: isStepCount(max_steps ?? MAX_STEPS),
     abortSignal: app.signal,
   };

@@ -27,9 +27,7 @@ export interface App {
 type Answer = { value?: unknown; error?: string; approved?: boolean; cancel?: string | null };
 type Order = { run: number; mode: string; provider_url: string; job: App["job"] };
 type Message =
-  | ({ type: "run" } & Order)
-  | ({ type: "answer" } & Answer)
-  | { type: "cancel"; run: number };
+  ({ type: "run" } & Order) | ({ type: "answer" } & Answer) | { type: "cancel"; run: number };
 type Loop = (app: App) => Promise<unknown>;
 
 const FEATURES = ["loops", "approvals", "structured-output", "step-limit", "cancellation"];
@@ -56,7 +54,9 @@ function appFor({ run, mode, provider_url, job }: Order, controller: AbortContro
     approve: async (tool, args) => (await ask("approve", tool, args)).approved === true,
     async call(tool, args) {
       const params = job.tools.find(({ name }) => name === tool)?.params ?? {};
-      const given = Object.entries(args).filter(([k, v]) => v !== null || !params[k]?.endsWith("?"));
+      const given = Object.entries(args).filter(
+        ([k, v]) => v !== null || !params[k]?.endsWith("?"),
+      );
       const answer = await ask("tool", tool, Object.fromEntries(given));
       if (answer.cancel) controller.abort();
       if (answer.error !== undefined) throw new Error(answer.error);
