@@ -8,15 +8,17 @@ WITH_NODE = export PATH="$$PATH:$$(dirname "$$($(BIN)/python -c \
 	'from tracemark._support.npm import node_program; print(node_program("npm"))')")";
 LIVE_MODEL := HuggingFaceTB/SmolLM2-135M-Instruct
 PUBLISHED := nemoir-python nemoir-web nemoir-web-native
+FRAMEWORKS := pydantic-ai langchain strands agent-framework openai-agents vercel-ai
+VERCEL_AI := harness/tracemark/backends/frameworks/vercel_ai
 
-.PHONY: conformance test lint unit crate gates lab interop package matrix mutants bench generated
+.PHONY: conformance test lint unit crate gates frameworks lab interop package matrix mutants bench generated
 
 ## Replay the suites on the reference. Needs Python alone.
 conformance: $(READY)
 	$(BIN)/pytest conformance/
 
 ## Every check and test.
-test: lint crate conformance gates lab unit interop package
+test: lint crate conformance gates frameworks lab unit interop package
 
 lint: $(EXTRAS) browser-lab/node_modules/.package-lock.json
 	$(BIN)/ruff check .
@@ -26,6 +28,8 @@ lint: $(EXTRAS) browser-lab/node_modules/.package-lock.json
 	$(BIN)/lint-imports --no-logo
 	$(WITH_NODE) cd browser-lab && npm run check
 	$(WITH_NODE) cd harness/benchmarks && ../../browser-lab/node_modules/.bin/biome lint --error-on-warnings .
+	$(WITH_NODE) PATH="$(CURDIR)/browser-lab/node_modules/.bin:$$PATH"; cd $(VERCEL_AI) && \
+		npm ci --ignore-scripts --no-audit --loglevel=error && tsc && biome check --error-on-warnings
 
 ## rustfmt, clippy, the native tests, and a check that the committed wasm is current.
 crate: $(READY)
@@ -36,6 +40,13 @@ unit: $(READY)
 
 gates: $(READY)
 	$(GATE) conformance $(PUBLISHED:%=--backend %) --report reports/published
+
+## The loop suite on each agent framework, two at a time.
+frameworks: $(READY)
+	$(MAKE) -j 2 --keep-going --output-sync $(FRAMEWORKS:%=framework-%)
+
+framework-%: $(READY)
+	$(GATE) conformance/loops-*.suite.yaml --backend $* --report reports/frameworks/$*
 
 lab: $(READY)
 	$(GATE) conformance --backend browser --backend webllm --report reports/lab

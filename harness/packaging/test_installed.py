@@ -45,6 +45,13 @@ def test_the_plain_install_runs_suites_cells_and_a_gate(sources, bin_folder, sou
     assert " passed" in run(bin_folder / "pytest", "mine", cwd=tmp_path)
 
 
+def test_the_plain_install_gates_frameworks(sources, bin_folder, tmp_path):
+    install(bin_folder, sources["wheel"])
+    gate = ["--backend", "langchain", "--backend", "vercel-ai", "--known", "shipped"]
+    printed = run(bin_folder / "tracemark", "test", *gate, "-k", "loop.surplus", cwd=tmp_path)
+    assert printed.endswith("Passed, with known failures\n")
+
+
 def test_the_lab_extra_runs_real_webllm(sources, bin_folder, tmp_path):
     install(bin_folder, sources["wheel"] + "[lab]")
     backends = ["--backend", "browser", "--backend", "webllm", "--known", "shipped"]

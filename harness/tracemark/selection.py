@@ -24,20 +24,16 @@ class Selection(NamedTuple):
     notes: list[str]
 
 
-def choose_cases(
-    gate: Gate, paths: Sequence[Path], keyword: str, *, packaged: bool = False
-) -> Selection:
+def choose_cases(gate: Gate, paths: Sequence[Path], keyword: str) -> Selection:
     """The cases in `paths` that have `keyword` and fall to the gate's shard.
 
     With no path they are those below the working folder. The packaged suites join them on a
-    backend that is there to be judged, and stand in where there are none. With `packaged` they
-    run alone. Raises `InputError` if a suite is ill-formed or no case is left.
+    backend that is there to be judged, and stand in where there are none. Raises `InputError` if a
+    suite is ill-formed or no case is left.
     """
-    if packaged and paths:
-        raise InputError("--packaged runs only the packaged suites, so it takes no path")
     paths = [locate(str(path), Path()) for path in paths]
     named = {path.resolve() for path in paths}
-    found = find_suites(paths) if paths else [] if packaged else suites_below(Path())
+    found = find_suites(paths) if paths else suites_below(Path())
     own: dict[Path, list[Case]] = {}
     notes = []
     # A checkout of Tracemark has the packaged suites below it, and a link may lead to a file twice.
@@ -60,7 +56,7 @@ def choose_cases(
         with_packaged = is_checkout or not (paths or (own and tests_the_suites))
         for folder in _packaged_folders(gate, backend) if with_packaged else ():
             cases += load_packaged(folder)
-        if not paths and not packaged:
+        if not paths:
             notes.append(f"on {backend}: {_describe(list(own), with_packaged)}")
         wanted = keyword.lower()
         by_backend[backend] = [c for c in cases if wanted in " ".join([c.id, *c.covers]).lower()]

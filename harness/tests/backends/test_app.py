@@ -210,13 +210,12 @@ def test_tools_are_converted_once_and_serve_each_run():
             assert_passes(run_case(looking, backend))
 
 
-def test_packaged_runs_the_packaged_suites_beside_ones_own(tmp_path):
+def test_an_app_runs_the_packaged_suites_beside_its_own(tmp_path):
     own = {"name": "mine", "prompt": "Go.", "model": [DONE], "expect": {"output": "No."}}
     (tmp_path / "own.suite.yaml").write_text(json.dumps({"cases": [own]}))
-    options = ["test", "--packaged", "--backend", f"app:{APPS}:loop", "-k"]
+    options = ["test", "tracemark:conformance", "--backend", f"app:{APPS}:loop", "-k"]
     assert command(*options, "twelve calls", cwd=tmp_path).returncode == 0
     assert "no case matches" in command(*options, "own.suite", cwd=tmp_path).stderr
-    assert "takes no path" in command(*options, "", ".", cwd=tmp_path).stderr
 
 
 @pytest.mark.parametrize(

@@ -32,9 +32,6 @@ def run_suites(
             "May be repeated.",
         ),
     ] = None,
-    packaged: Annotated[
-        bool, typer.Option("--packaged", help="Run the packaged suites, and none of your own.")
-    ] = False,
     known: Known = None,
     update_known: Annotated[
         bool, typer.Option("--update-known", help="Rewrite the known failures from this run.")
@@ -110,7 +107,7 @@ def run_suites(
     missed: list[str] = []
     records, interrupted, reached = [], False, SuiteCoverage()
     try:
-        chosen, notes = choose_cases(gate, paths or [], keyword, packaged=packaged)
+        chosen, notes = choose_cases(gate, paths or [], keyword)
         for name, cases in chosen.items():
             for case in cases:
                 result, record = gate.check(case, name)
