@@ -27,9 +27,29 @@ definitions:
 
 cases:
   - name: the IR that these cases change is accepted
-    covers: [web.sandbox-approval]
+    covers: [web.sandbox-approval, web.no-host-capabilities, web.no-paths, web.js-not-in-policies, web.js-deterministic-only]
     workflow: {ir: *ir}
-    expect: {compiles: true}
+    expect: &accepted {compiles: true}
+
+  - name: IR whose trusted code is a literal is accepted
+    covers: [web.run-literal-code]
+    workflow:
+      ir:
+        <<: *ir
+        nodes: [*A, {<<: *B, requires: [{capability: browser.js.run}], execution: {<<: *sandbox, capability: browser.js.run}}]
+    expect: *accepted
+
+  - name: IR whose sandboxed code is a string output is accepted
+    covers: [web.sandbox-code-is-text]
+    workflow:
+      ir:
+        <<: *ir
+        nodes:
+          - *A
+          - <<: *sandboxed
+            reads: [{ref: &text {kind: node_output, node: A, field: text}, optional: false, origin: exec_arg}]
+            execution: {<<: *sandbox, args: {code: {kind: ref, ref: *text}, input: *data}}
+    expect: *accepted
 
   - name: IR that declares a shell is refused
     covers: [web.no-host-capabilities]
@@ -55,7 +75,7 @@ cases:
         nodes:
           - *A
           - <<: *B
-            reads: [{ref: &topic {kind: input, name: topic}, optional: false}]
+            reads: [{ref: &topic {kind: input, name: topic}, optional: false, origin: exec_arg}]
             requires: [{capability: browser.js.run}]
             execution: {kind: tool, capability: browser.js.run, args: {code: {kind: ref, ref: *topic}, input: *data}}
 
@@ -86,7 +106,7 @@ cases:
         nodes:
           - *A
           - <<: *sandboxed
-            reads: [{ref: &any {kind: input, name: any}, optional: false}]
+            reads: [{ref: &any {kind: input, name: any}, optional: false, origin: exec_arg}]
             execution: {<<: *sandbox, args: {code: {kind: ref, ref: *any}, input: *data}}
 
   - name: IR whose sandboxed code is a json output is refused
@@ -97,7 +117,7 @@ cases:
         nodes:
           - *A
           - <<: *sandboxed
-            reads: [{ref: &v {kind: node_output, node: A, field: v}, optional: false}]
+            reads: [{ref: &v {kind: node_output, node: A, field: v}, optional: false, origin: exec_arg}]
             execution: {<<: *sandbox, args: {code: {kind: ref, ref: *v}, input: *data}}
 
   - name: IR whose policy requires code is refused
