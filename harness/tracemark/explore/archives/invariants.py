@@ -8,6 +8,7 @@ from tracemark.explore.archives.reading import as_object
 from tracemark.explore.archives.recorded_run import RecordedRun
 from tracemark.explore.archives.scrubbing import HIDDEN
 from tracemark.explore.invariants import Invariant, check_trace
+from tracemark.ir.catalog import CONFIRM
 from tracemark.protocol.events import Event
 from tracemark.reference.expressions import INPUTS
 
@@ -58,21 +59,22 @@ def _check_condition(rule: Invariant, run: RecordedRun) -> RuleCheck:
 
 def _events(run: RecordedRun, *, approves: bool) -> Iterator[Event]:
     """The run's events, with `approves` for each hidden answer that the run does not give away."""
-    is_required = False
+    # The confirmations that policies have asked for, and that are not answered yet.
+    owed = 0
     for step, following in zip(run.steps, [*run.steps[1:], None], strict=True):
         event = step.event
-        if event["kind"] == "policy_checked" and event["required_capabilities"]:
-            is_required = True
-        elif event["kind"] in ("model_completed", "stage_started", "policy_denied") or (
-            event["kind"] == "tool_call_started" and event["capability"] != "user.confirm"
-        ):
-            is_required = False
-        if event["kind"] == "tool_call_completed" and event["preview"] == HIDDEN:
+        if event["kind"] == "policy_checked":
+            owed += event["required_capabilities"].count(CONFIRM)
+        elif event["kind"] in ("policy_denied", "tool_call_failed"):
+            owed = 0
+        elif event["kind"] == "tool_call_completed" and event["capability"] == CONFIRM:
             # Both runtimes deny at once on a `false` that a policy asked for.
             was_denied = following is not None and following.public.kind == "policy_denied"
-            is_yes = not was_denied if is_required else approves
+            is_yes = not was_denied if owed and following else approves
             is_bool = step.public.metadata.result_type == "boolean"
-            event = {**event, "preview": "true" if is_bool and is_yes else "false"}
+            owed = max(owed - 1, 0)
+            if event["preview"] == HIDDEN:
+                event = {**event, "preview": "true" if is_bool and is_yes else "false"}
         elif event["kind"] == "stage_completed":
             output = as_object(event["output"]).items()
             event = {**event, "output": {k: approves if v == HIDDEN else v for k, v in output}}
