@@ -63,7 +63,9 @@ SUITE = [
         "name": "sends a key",
         "workflow": FETCH,
         "inputs": {"key": SECRET},
-        "tools": {"fetch": {"capability": "http.fetch", "always": {}}},
+        "tools": {
+            "fetch": {"capability": "http.fetch", "params": {"headers": "json"}, "always": 1}
+        },
         "model": {
             "A": [
                 {"stream": [ENVELOPE[at : at + 7] for at in range(0, len(ENVELOPE), 7)]},
@@ -206,6 +208,8 @@ def test_credentials_are_masked(page):
     assert verdict(page) == "fail"
     for place in ("#source", "#replies details", ".said", "#rows", "#status", "#endings"):
         assert "***" in page.text_content(place), place
+    # Under its own default protocol, the reference would take the envelope for an output.
+    assert page.text_content("#comparison").startswith("The traces agree")
     shown = page.text_content("body")
     assert not [at for at in range(len(SECRET) - 4) if SECRET[at : at + 5] in shown]
 

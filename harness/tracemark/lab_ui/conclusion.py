@@ -30,7 +30,7 @@ _ENDED = {
 
 
 class ReferenceRun(NamedTuple):
-    """What the reference did with the same replies."""
+    """What the reference did with the same replies. Without an outcome, it cannot run the case."""
 
     events: Sequence[Event]
     outcome: Outcome | None
@@ -41,11 +41,7 @@ def conclude(
 ) -> Done:
     """The last message of a run that has an outcome. Traces are compared before they are masked."""
     masker.learn([result.events, reference.events, outcome.output])
-    found = diff_traces(
-        result.events, reference.events, before=MAX_EVENTS, after=_ROWS_AFTER_DIFFERENCE
-    )
-    ours, theirs = mask_trace(result.events, masker), mask_trace(reference.events, masker)
-    rows = found.rows if found else [Row(at, at, True) for at in range(min(len(ours), MAX_EVENTS))]
+    comparison, rows = _compare(result.events, reference, masker)
     findings = [
         (masker(mismatch.headline), clip(masker(result.case.locate_note(mismatch.note))))
         for mismatch in result.mismatches
@@ -64,8 +60,8 @@ def conclude(
         "headline": headline,
         "detail": "\n".join(filter(None, [note, *(line for pair in others for line in pair)])),
         "ending": ending,
-        "comparison": _comparison(found, ours, theirs),
-        "rows": [_row(row, ours, theirs) for row in rows],
+        "comparison": comparison,
+        "rows": rows,
     }
     due = reference.outcome
     # Only the reference's refusal has a place in the user's files.
@@ -119,6 +115,19 @@ def _ending(result: Result, outcome: Outcome, masker: Masker) -> Ending:
     if outcome.output is not None:
         text = json.dumps(masker(outcome.output), ensure_ascii=False, indent=2)
     return {"status": outcome.status, "title": title, "text": text}
+
+
+def _compare(
+    events: Sequence[Event], reference: ReferenceRun, masker: Masker
+) -> tuple[str, list[TraceRow]]:
+    ours, theirs = mask_trace(events, masker), mask_trace(reference.events, masker)
+    shown = range(min(len(ours), MAX_EVENTS))
+    if reference.outcome is None:
+        alone = [_row(Row(at, None, True), ours, theirs) for at in shown]
+        return "The reference does not run this case, so there is one trace.", alone
+    found = diff_traces(events, reference.events, before=MAX_EVENTS, after=_ROWS_AFTER_DIFFERENCE)
+    rows = found.rows if found else [Row(at, at, True) for at in shown]
+    return _comparison(found, ours, theirs), [_row(row, ours, theirs) for row in rows]
 
 
 def _comparison(found: TraceDiff | None, ours: Sequence[Event], theirs: Sequence[Event]) -> str:

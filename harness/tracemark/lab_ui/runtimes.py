@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import cast
 
 from tracemark._support.settings import Settings
 from tracemark._support.values import show
@@ -18,7 +19,8 @@ from tracemark.lab_ui.conclusion import ReferenceRun
 from tracemark.lab_ui.messages import RunMode
 from tracemark.lab_ui.run_events import RunEvents
 from tracemark.protocol.events import Event
-from tracemark.protocol.exchange import Failure
+from tracemark.protocol.exchange import ActionProtocol, Failure
+from tracemark.protocol.job_bodies import WorkflowJob
 from tracemark.protocol.jobs import BackendInfo, Job, Outcome
 from tracemark.runner import run_case
 from tracemark.suite.script import ScriptPlayer
@@ -61,7 +63,7 @@ class Runtimes:
             return self._run_live(read_case, model, info)
         events.begin(case)
         result = run_case(case.written, _Watched(runtime, events))
-        due = run_case(case.written, self._reference)
+        due = run_case(case.written, _WithProtocol(self._reference, info.protocol))
         reference = ReferenceRun(due.events, due.outcome)
         return events.conclude(result, reference, info.version, live=False)
 
@@ -110,6 +112,27 @@ class Runtimes:
     def _progress(self, progress: Progress) -> None:
         step = progress.text.partition("[")[0].rstrip(". ")
         self._events.status(f"{progress.model}: {step} {progress.fraction:.0%}")
+
+
+@dataclass(frozen=True)
+class _WithProtocol:
+    """A backend with another default protocol. One raw reply means different things in each."""
+
+    backend: Backend
+    protocol: ActionProtocol
+
+    def start(self) -> BackendInfo:
+        return replace(self.backend.start(), protocol=self.protocol)
+
+    def run(self, job: Job, script: ScriptPlayer) -> Outcome:
+        if job.kind == "workflow":
+            body = cast(WorkflowJob, job.body).copy()
+            body["defaults"] = {"protocol": self.protocol, **body["defaults"]}
+            job = replace(job, body=body)
+        return self.backend.run(job, script)
+
+    def close(self) -> None:
+        self.backend.close()
 
 
 @dataclass(frozen=True)
