@@ -272,7 +272,7 @@ class WebLLMSession:
             await self.page.call("startLoad", record, self._steered or self._on_software)
             while report := await self.page.get(NEXT_PROGRESS):
                 self._on_progress(Progress(name, report["progress"] or 0, report["text"]))
-            if self._on_software and name not in self._built:
+            if self._on_software and not (self._steers_all or name in self._built):
                 await self._check(name)
         except PageError as error:
             self.last_failure = classify(record, str(error), await cache.corrupt_file(record))
