@@ -229,7 +229,7 @@ def test_any_damaged_request_is_read_or_refused(api, data):
 
 
 def test_a_response_whose_stream_broke_off_can_be_continued():
-    with playing([{"text": "Hal", "finish": "none"}, {"text": "Done."}]) as endpoint:
+    with playing({"text": "Hal", "finish": "none"}, {"text": "Done."}) as endpoint:
         create = client("responses", endpoint.url).responses.create
         begun, *_ = create(model="m", input="Hi.", stream=True)
         again = create(model="m", input="Go on.", previous_response_id=begun.response.id)
