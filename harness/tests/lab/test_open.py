@@ -262,6 +262,9 @@ def test_a_long_list_scrolls_beside_the_run(page):
     page.set_viewport_size({"width": 1200, "height": 240})
     page.get_by_role("button", name="lengthy").click()
     assert page.evaluate("[document.getElementById('cases').scrollTop > 0, scrollY]") == [True, 0]
+    page.set_viewport_size({"width": 500, "height": 600})
+    assert page.evaluate("cases.scrollHeight > cases.clientHeight")
+    page.get_by_role("button", name="Run", exact=True).click(trial=True)
     page.set_viewport_size(size)
 
 
