@@ -8,6 +8,9 @@ use crate::builtins::Builtin;
 use crate::error::{Position, Result};
 use crate::value::text;
 
+/// Python's functions that give a number. After `//` they are code, though a cell has none of them.
+const PYTHON_NUMBERS: [&str; 6] = ["ceil", "float", "int", "pow", "round", "sum"];
+
 impl Parser<'_> {
     /// Checks what follows `operand` on its line. Statements need no separator, so `return a and b`
     /// and `x = "a" "b"` would otherwise end after their first operand.
@@ -80,6 +83,13 @@ impl Parser<'_> {
                     return Ok(false);
                 }
                 Kind::Literal(_) => true,
+                // Python's `1_000`, `.5` and `2 ** n`.
+                Kind::Name if after_operand && is_digit_group(token.text) => {
+                    after_operand = false;
+                    true
+                }
+                _ if token.text == "." && is_first && next.text.bytes().all(is_digit) => false,
+                _ if token.text == "*" && previous == "*" => false,
                 // Python's `a // 2 if b else c`.
                 _ if after_operand && matches!(token.text, "if" | "else" | "and" | "or") => false,
                 Kind::Keyword if matches!(token.text, "true" | "false" | "null") && !is_first => {
@@ -89,6 +99,7 @@ impl Parser<'_> {
                     let known = match (previous, next.text) {
                         (".", _) | (",", ":") => true,
                         (_, ".") if token.text == "self" => true,
+                        (_, "(") if PYTHON_NUMBERS.contains(&token.text) => true,
                         (_, "(") => Builtin::named(token.text).is_some(),
                         (_, "." | "[") => self.holds_number(token.text)?.is_some(),
                         _ => self.holds_number(token.text)?.is_some_and(|it| it || !is_first),
@@ -112,6 +123,15 @@ impl Parser<'_> {
         // An operator or a comma may carry the code on to the next line; "5%" and "3?" are prose.
         Ok(after_operand || matches!(previous, "," | "+" | "*" | "&&" | "||"))
     }
+}
+
+fn is_digit(byte: u8) -> bool {
+    byte.is_ascii_digit()
+}
+
+/// Whether `name` is the `_000` of `1_000`.
+fn is_digit_group(name: &str) -> bool {
+    name.starts_with('_') && name.bytes().all(|byte| byte == b'_' || is_digit(byte))
 }
 
 /// False if `expression` surely gives something else.

@@ -20,6 +20,11 @@ fn floor_division_is_refused() {
         "x = {\nh: total // 2, w: 3\n}",
         "total // 2 if total else 0",
         "total // 2 // half",
+        "total // sum(a)",
+        "total // round(total / 3)",
+        "total // 1_000",
+        "total // .5",
+        "total // 2 ** 2",
     ] {
         let mut session = Session::default();
         session.value("total = 7; a = [1]");
@@ -35,6 +40,10 @@ fn ordinary_comments_stay_comments() {
         ("x = 7 // default\nx", "7"),
         ("let count = 7 // count\ncount", "7"),
         ("a = [1]; len(a) // a", "1"),
+        ("x = 7 // round (not floor)\nx", "7"),
+        ("x = 7 // .x\nx", "7"),
+        ("x = 7 // ...\nx", "7"),
+        ("x = 7 // **2**\nx", "7"),
         ("x = 7 // 0-based\nx", "7"),
         ("x = 7 // 5%\nx", "7"),
         ("x = 7 // 1) first\nx", "7"),
