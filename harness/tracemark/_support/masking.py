@@ -34,16 +34,20 @@ _NAMED = re.compile(
     # only looked at, since that of an ordinary name may itself spell a header.
     rf": expected (?:{_QUOTE}(?P<a>{_TEXT}){_QUOTE}|\w+)(?:, got {_QUOTE}(?P<b>{_TEXT}))?"
     rf"|(?:{_QUOTE})?\s{{0,8}}[:=,]\s{{0,8}}\[?{_QUOTE}(?P<c>{_TEXT})"
-    rf"|: (?P<d>{_TEXT}))",
+    rf"|: {{0,8}}+(?P<d>{_TEXT}))",
     re.I,
 )
-_IN_HEADERS = re.compile(r"headers\W{0,20}?(?:\.|[{\[][^}]*)\Z")
-_QUERY = r"[?&](?i:api[_-]?key|(?:access_|auth_)?token|passw(?:or)?d|(?:client_)?secret)="
+_IN_HEADERS = re.compile(r"""headers\W{0,20}?(?:\.|[{\[][^}]*|[:=] ?\\*["'])\Z""")
+_BEFORE_HEADERS = "headers={"
+_QUERY = r"[?&#](?i:api[_-]?key|(?:access_|auth_)?token|passw(?:or)?d|(?:client_)?secret)="
 _QUERY_KEY = re.compile(_QUERY)
-_USER = r"""://[^\s/:@"'\\]{0,256}:"""
+_USER = r"""://[^\s/:@"'\\\[]{0,256}+:"""
+_USER_OR_EMAIL = r"""://[^\s/:"'\\\[]{0,256}+:"""
 _BY_PLACE = re.compile(
     # After the colon, digits that end the host are a port.
-    rf"""{_USER}(?!\d+[?#,])([^\s/"'\\]{{1,2048}})(?=@)"""
+    rf"""{_USER_OR_EMAIL}(?!\d+[?#,])([^\s/"'\\]{{1,2048}})(?=@)"""
+    # A password that was not percent-encoded. What could be a port, or stand for one, is none.
+    rf"""|{_USER}(?!\d*[/?#,']|[{{$<%])((?:[^\s"\\@]|\\{{1,15}}'){{1,256}})(?=@)"""
     rf"""|{_USER}(?!\d*…)([^\s/"'\\@…]{{1,2048}})(?=…)"""
     r"|://([\w-]{20,2048}+)(?=@)"
     rf"""|{_QUERY}([^\s&#"'\\]+)"""
@@ -94,9 +98,12 @@ class Masker:
 
     def _walk(self, value: object, *, in_headers: bool) -> object:
         if isinstance(value, str):
-            return self._recognized(self._remembered(value))
+            # Headers that are spelled out are recognized by what stands before them.
+            before = _BEFORE_HEADERS if in_headers else ""
+            return self._recognized(before + self._remembered(value))[len(before) :]
         if isinstance(value, list | tuple):
-            if in_headers and len(value) == 2 and isinstance(name := value[0], str):
+            name = value[0] if in_headers and len(value) == 2 else None
+            if isinstance(name, str) and ":" not in name:
                 return [name, self._named(name, value[1], in_headers)]
             return [self._walk(item, in_headers=in_headers) for item in value]
         if not isinstance(value, dict):
@@ -115,9 +122,6 @@ class Masker:
             return self._hide(str(value))
         if isinstance(value, list) and _SENSITIVE_NAME.search(name):
             return [self._named(name, item, in_headers) for item in value]
-        if isinstance(value, str) and name.lower().endswith("headers"):
-            # They are spelled out, so the name goes with them.
-            return self._recognized(self._remembered(f"headers={value}")).partition("=")[2]
         return self._walk(value, in_headers=name.lower().endswith("headers"))
 
     def _hide(self, value: str) -> str:
