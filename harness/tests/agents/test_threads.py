@@ -93,6 +93,55 @@ def test_work_that_outlives_the_call_is_guarded_and_the_application_is_not():
     assert agent._written + unused._written == ["/etc/b", "/etc/c"]
 
 
+def test_a_worker_task_that_acts_after_the_call_is_guarded_and_the_caller_is_not():
+    class Queued(Files):
+        def later(self, path):
+            self._paths.put_nowait(path)
+
+    async def main():
+        async def work():
+            await ended.wait()
+            agent.write(await agent._paths.get())
+
+        agent._paths, ended = asyncio.Queue(), asyncio.Event()
+        worker = asyncio.create_task(work())
+        await Runtime(ScriptedDriver(['self.later("/etc/a"); return_result()'])).run(agent, "go")
+        ended.set()
+        with pytest.raises(PolicyDeniedError):
+            await worker
+        agent.write("/etc/b")
+
+    async def next_program():
+        agent.write("/etc/c")
+
+    agent = Queued()
+    asyncio.run(main())
+    asyncio.run(next_program())
+    assert agent._written == ["/etc/b", "/etc/c"]
+
+
+def test_late_work_on_an_object_in_a_field_is_guarded():
+    ended, written = threading.Event(), []
+
+    class Store:
+        @capability("fs.write")
+        def write(self, path, content=""):
+            written.append(path)
+
+    class Late(Files):
+        def later(self, path):
+            self._job = pool.submit(lambda: ended.wait(5) and self._store.write(path))
+
+    agent = Late()
+    agent._store = Store()
+    with ThreadPoolExecutor(1) as pool:
+        play(agent, ['self.later("/etc/a"); return_result()'])
+        ended.set()
+    assert isinstance(agent._job.exception(), PolicyDeniedError)
+    agent._store.write("/etc/b")
+    assert written == ["/etc/b"]
+
+
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_a_process_pool_is_guarded():
     class Forking(Agent):

@@ -4,27 +4,42 @@ An executor, a thread, a worker task or a process gets no context from the code 
 so nothing says for which call it works. It is held to the policies of each call that it may be.
 """
 
+import asyncio
 import os
 import sys
 import threading
 import weakref
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
+from inspect import isfunction
 from typing import Any
 
-from tracemark.agents.declaration import Agent
-from tracemark.agents.host import Host, policies_of
+from tracemark.agents.declaration import CAPABILITY, Agent
+from tracemark.agents.host import Host, current_task, policies_of
 
 
 @dataclass
 class _Used:
-    """An agent that a finished call may have left work for."""
+    """An agent, or an object with capabilities, that a finished call may have left work for."""
 
-    # The thread of that call. There and in the main thread, the caller is the application.
+    # The thread of that call, or None in another process.
     thread: threading.Thread | None
+    # The tasks that made such calls, and their event loops.
+    tasks: "weakref.WeakSet[asyncio.Task[Any]]" = field(default_factory=weakref.WeakSet)
+    loops: "weakref.WeakSet[asyncio.AbstractEventLoop]" = field(default_factory=weakref.WeakSet)
     holders: "weakref.WeakValueDictionary[int, Agent]" = field(
         default_factory=weakref.WeakValueDictionary
     )
+
+    def may_be_left_work(self) -> bool:
+        """Whether the current thread or task may be doing such work, and is not the application."""
+        if self.thread is None:
+            return True
+        if threading.current_thread() not in (self.thread, threading.main_thread()):
+            return True
+        task = current_task()
+        return task is not None and task not in self.tasks and task.get_loop() in self.loops
 
 
 class RunningCalls:
@@ -38,10 +53,13 @@ class RunningCalls:
     def add(self, host: Host) -> None:
         """Note that a call starts."""
         self._hosts[id(host)] = host
-        for agent in _agents_of(host):
-            if not (host.guarded or policies_of(agent)):
+        for owner in _owners_in(host):
+            if not (host.guarded or policies_of(owner)):
                 continue
-            used = self._mark(agent, host.thread)
+            used = self._mark(owner, host.thread)
+            if host.task:
+                used.tasks.add(host.task)
+                used.loops.add(host.task.get_loop())
             used.holders.update({id(outer.agent): outer.agent for outer in host.guarded})
 
     def remove(self, host: Host) -> None:
@@ -74,23 +92,22 @@ class RunningCalls:
 
     def guardians_of(self, owner: object) -> list[Agent]:
         """The agents whose policies guard `owner` although no running call is known to use it."""
-        if not isinstance(owner, Agent):
-            return []
-        here, used = threading.current_thread(), self._used.get(id(owner))
-        if used and (used.thread is None or here not in (used.thread, threading.main_thread())):
-            agents = [*(a for a in used.holders.values() if a is not owner), owner]
+        itself = [owner] if isinstance(owner, Agent) else []
+        if (used := self._used.get(id(owner))) and used.may_be_left_work():
+            agents = [*(a for a in used.holders.values() if a is not owner), *itself]
         else:
-            agents = [owner] if self._busy_elsewhere() else []
+            agents = itself if self._busy_elsewhere() else []
         return list(filter(policies_of, agents))
 
     def _busy_elsewhere(self) -> list[Host]:
         return [host for host in list(self._hosts.values()) if host.is_busy and not host.runs_here]
 
-    def _mark(self, agent: Agent, thread: threading.Thread | None) -> _Used:
-        if (used := self._used.get(id(agent))) is None:
-            used = self._used[id(agent)] = _Used(thread)
-            weakref.finalize(agent, self._used.pop, id(agent), None)
-            _guard_copies_of(type(agent))
+    def _mark(self, owner: object, thread: threading.Thread | None) -> _Used:
+        if (used := self._used.get(id(owner))) is None:
+            used = self._used[id(owner)] = _Used(thread)
+            weakref.finalize(owner, self._used.pop, id(owner), None)
+            if isinstance(owner, Agent):
+                _guard_copies_of(type(owner))
         elif used.thread is not None:
             used.thread = thread
         return used
@@ -104,9 +121,20 @@ def distinct(hosts: Iterable[Host]) -> list[Host]:
     return list({id(host.agent): host for host in hosts}.values())
 
 
-def _agents_of(host: Host) -> list[Agent]:
-    held = [value for value in list(vars(host.agent).values()) if isinstance(value, Agent)]
+def _owners_in(host: Host) -> list[object]:
+    """The call's agent, and the agents and objects with capabilities in its fields."""
+    fields = list(vars(host.agent).values())
+    held = [value for value in fields if isinstance(value, Agent) or _has_capabilities(type(value))]
     return [host.agent, *held]
+
+
+@lru_cache(maxsize=256)
+def _has_capabilities(kind: type) -> bool:
+    members = (member for base in kind.__mro__ for member in vars(base).values())
+    # Without weak references, nothing would say when an instance is gone.
+    return bool(kind.__weakrefoffset__) and any(
+        isfunction(member) and hasattr(member, CAPABILITY) for member in members
+    )
 
 
 def _holds(agent: Agent, owner: object) -> bool:
