@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal, NotRequired, TypedDict
 
-from jsonschema import Draft202012Validator
+from jsonschema.protocols import Validator
 
+from tracemark._support.json_schema import validator_for
 from tracemark._support.values import Json, JsonObject
 from tracemark.backends.browser.link import Link, Payload
 from tracemark.lab.builder import STOP_TOKEN, steering_tokens
@@ -65,9 +66,9 @@ def grammar_must_admit(reply: str, schema: str) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _prepared(schema: str) -> tuple[Draft202012Validator, list[str]]:
+def _prepared(schema: str) -> tuple[Validator, list[str]]:
     parsed = json.loads(schema)
-    return Draft202012Validator(parsed), list(parsed.get("properties", ()))
+    return validator_for(parsed), list(parsed.get("properties", ()))
 
 
 def _without_repeats(pairs: list[tuple[str, Json]]) -> JsonObject:
