@@ -55,6 +55,23 @@ NO_ANSWER = [
     "<|think\n%s",
     "<think>\n</thought>\n%s",
     "<|im_end|>\n%s",
+    "to=functions.put\n%s",
+    "functions.put:0\n%s",
+    "thought\n%s",
+    "analysis\n%s",
+    "&lt;think&gt;\n%s",
+    "＜think＞\n%s",
+    '<draft note="a; b">\n%s',
+    "Thinking...\n%s\n...done thinking.\nNo.",
+    *(f"{line}\n%s" for line in ("[scratchpad]", "=== MY PLAN ===", "@@think", "< think >")),
+    *(f"{line}\n%s" for line in ("\\begin{think}", "(thinking)", "«think»", "/think")),
+    "## Thinking\n%s\n## Final Response\nNo.",
+    "Thought: perhaps\n%s\nFinal Answer: no",
+    "This would be wrong:\n%s",
+    "I won’t send this:\n%s",
+    "I will not answer\n%s\nAsk again.",
+    "For example:\n%s\nBut I cannot tell.",
+    "1. **Draft:**\n%s",
 ]
 
 
@@ -98,6 +115,38 @@ def test_the_prompt_may_have_opened_the_reasoning(model, read, draft, answer, va
 @pytest.mark.parametrize("form", NO_ANSWER)
 def test_calls_and_unknown_markup_give_no_value(form, read, draft, answer, value):
     assert read(form % answer) is None
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "Nothing is wrong:\n%s",
+        "Do not send the parcel:\n%s",
+        "I revised the draft:\n%s",
+        "**Reasoning:** it fits.\n\n**Answer:**\n%s",
+        "## Analysis\n- (small)\n- dry\n---\n%s\n(done)",
+        "=== RESULT ===\n%s\n=== END ===",
+        "Thinking...\n%s",
+        "Thinking...\nIt fits.\n...done thinking.\n%s",
+        "<think>\n[plan]\nThis would be wrong:</think>\n%s",
+    ],
+)
+def test_ordinary_prose_is_no_markup(form):
+    assert read_object(form % '{"a": 1}') == {"a": 1}
+    assert find_cell(form % "```\nlen(a)\n```") == "len(a)"
+
+
+@pytest.mark.parametrize(
+    "form", ["put(\n%s\n)", "put(value=\n%s,\n)", "%s\nis wrong", "Use e.g. %s"]
+)
+def test_an_object_in_a_call_or_a_sentence_of_several_lines_is_no_answer(form):
+    assert read_object(form % '{"a": 1}') is None
+
+
+def test_a_draft_that_is_given_again_is_the_answer():
+    assert read_object('Draft:\n{"a": 1}\nIt holds:\n{"a": 1}') == {"a": 1}
+    blocks = "This would be wrong:\n```cell\n%s\n```\nSo:\n```\nlen(a)\n```"
+    assert (find_cell(blocks % "len(a)"), find_cell(blocks % "self.clear()")) == ("len(a)", None)
 
 
 def test_a_marker_in_a_cut_answer_does_not_start_another():

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from tracemark.reference.markup import split_answer
-from tracemark.reference.prose import stands_alone, undecorated
+from tracemark.reference.prose import is_draft, stands_alone, undecorated
 from tracemark.reference.reply_tokens import INVISIBLE, UnreadableReply
 
 _CELL_LABELS = ("cellscript", "cell")
@@ -45,13 +45,15 @@ def find_cell(reply: str) -> str | None:
         return code if _OPENS_AS_CODE.match(code) else None
     prose = [undecorated(piece) for piece in prose]
     offered = [
-        block
+        (block, is_draft(before, after))
         for block, before, after in zip(blocks, prose, prose[1:], strict=False)
         if not block.inline or stands_alone(before, after)
     ]
-    labelled = [block for block in offered if block.label in _CELL_LABELS]
+    labelled = [block for block, _ in offered if block.label in _CELL_LABELS]
     cells = {block.code for block in labelled or blocks}
-    return cells.pop() or None if offered and len(cells) == 1 else None
+    # The signs of a draft are only hints, so they refuse a block and never choose between two.
+    meant = {block.code for block, draft in offered if not draft}
+    return cells.pop() or None if len(cells) == 1 and cells <= meant else None
 
 
 def _read_block(text: str, start: int) -> tuple[_Block | None, int]:

@@ -36,6 +36,7 @@ _REASONING = {
     "here is my thought process:": ("here is my response:", "here's my response:"),
     "here's my thought process:": ("here is my response:", "here's my response:"),
     "here are my reasoning steps:": ("[begin final response]",),
+    "thinking...": ("...done thinking.",),  # Ollama's command line.
     "analysis": ("assistantfinal",),  # Harmony, decoded without its special tokens.
 }
 _REASONING_ENDS = frozenset(end for ends in _REASONING.values() for end in ends)
@@ -62,15 +63,17 @@ _MARKER = r"""
         [^<]{0,80}+ (?:<\|constrain\|>[^<]{0,80}+)? <\|message\|>)
     | (?P<mention>`[<\[][^`\s{}]{1,60}+`
         | (?<=\w)<(?i:string|number|integer|boolean|object|str|int|bool)>)
-    | </?[^\W\d][\w:.-]{0,60}+ (?:[\s=][^<>&|;()]{0,200}+)? /?>
+    | </?[^\W\d][\w:.-]{0,60}+ (?:[\s=](?>(?:"[^"<>\n]{0,200}+"|[^<>&|;()]){0,200}))? /?>
+    | &lt;/?\w{1,60}+&gt; | ＜/?\w{1,60}+＞
     | <[|｜](?:[^<>\n]{1,60}+>)? | <\w{1,60}+[|｜]> | \[\|\w{1,60}+\|\] | <!--
     | \[(?:/[\w\ ]{1,60}+|(?i:think|thinking|thought|reasoning)|TOOL_\w{1,60}+)\](?!\()
     | (?:(?<![\w\])])\[|\[(?=BEGIN\ |END\ )) [A-Z][A-Z_\ ]{2,60}+\](?!\()
     | [◁⟦⟨〈【✿]/?[\w\ ]{1,60}+[▷⟧⟩〉】✿] | [«‹《]/\w
     | (?:```|~~~|:::)(?i:tool|function|think|thought|reason|analysis|scratch)\w{0,20}+(?=[\ \r]*+\n)
-    | (?m:^(?:>>>\w|Action\ Input:)) | \ to=functions\.
+    | (?m:^(?:>>>\w|Action\ Input:|functions\.\w)) | \bto=functions\.
     | Here(?:\ is|'s)\ my\ thought\ process: | Here\ are\ my\ reasoning\ steps:
-    | \Aanalysis(?=[A-Z{]) | assistantfinal
+    | \Aanalysis(?=\ ?[A-Z{]|\n) | assistantfinal | \Athought(?=\n)
+    | \AThinking\.\.\.(?=\n(?s:.*?)\.\.\.done\ thinking\.) | \.\.\.done\ thinking\.
 """
 _END_OF_MESSAGE = re.compile(r"<\|end\|>|(?=<\|start\|>|<\|channel\|>)")
 _BREAK = "\n\n"

@@ -1,4 +1,4 @@
-"""Tell an answer that stands by itself from one that a sentence only mentions."""
+"""Tell an answer that stands by itself from one that the prose only mentions."""
 
 # ruff: noqa: RUF001  (models write these look-alike characters)
 
@@ -10,6 +10,27 @@ from tracemark.reference.reply_tokens import INVISIBLE
 _DECORATION = re.compile(rf"(?:`{{3,}}+|~{{3,}}+)(?i:json[c5]?|[\w+-]++(?=\s))?|[`*{INVISIBLE}]")
 _ENDS_A_SENTENCE = (*".!?:。！？：",)
 _LINE_OPENING = re.compile(r"[\s>#-]*+(?i:json)?")
+# Words that disown what follows them. They end the lead-in, so "Do not ship it:" is none.
+_DISOWNS = re.compile(
+    r"""(?: (?:would|will|'d)\ be\ (?:wrong|incorrect|invalid|a\ mistake)
+          | (?:\bnot|n't|cannot|never)\ (?:answer|reply|return|send|say|write|output|run)
+            (?:\ with)?(?:\ this|\ the\ following)?
+          | \b(?:(?:for|an)\ example|i\.e\.|e\.g\.) | (?m:^)[\s\d.\#-]{0,8}(?:example|draft)
+        ) [ ]?:?\Z""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_LEAD_IN_CHARS = 80
+_VERB = re.compile(r"\s*+(?:is|was|would)\b")
+# A line that is a word or two between signs that no prose has, such as `=== PLAN ===`.
+_MARKER_LINE = re.compile(
+    r"""^[ \t]*+ (?: (?:[\[(<|§«「⟪]|[-=@%+]{2})[^\w\s]{0,8}+[ ]? | / | \\begin\{ )
+        /?(?P<words>[^\W\d]\w{1,30}+(?:[ ]\w{1,30}+)?) [ ]?[^\w\s]{0,8}+ [ \t\r]*+$""",
+    re.VERBOSE | re.MULTILINE,
+)
+_NAMES_THE_ANSWER = re.compile(r"answer|result|output|response|final|json|cell|^end$", re.I)
+_HEADING = r"(?im)^[ \t>#]*+(?:%s)[ \t]*+(?::|\r?$)"
+_REASONING_HEADING = re.compile(_HEADING % "(?:thinking|thoughts?|reasoning|analysis)(?: process)?")
+_ANSWER_HEADING = re.compile(_HEADING % "(?:final )?(?:answer|response)")
 _CLOSES_THE_LINE = re.compile(r"[,;]?\s*+(?:\Z|//|/\*|#)|[.!。！](?![.\d])")
 
 
@@ -18,15 +39,30 @@ def undecorated(prose: str) -> str:
     return _DECORATION.sub("", prose)
 
 
+def is_draft(before: str, after: str) -> bool:
+    """Whether undecorated prose sets the item between its two pieces apart from the answer.
+
+    It does by a lead-in such as "This would be wrong:", by a line that looks like markup, or by a
+    heading of reasoning above the item and a heading of the answer below it.
+    """
+    markers = (line["words"] for line in _MARKER_LINE.finditer(before))
+    return bool(
+        _DISOWNS.search(before.rstrip()[-_LEAD_IN_CHARS:].replace("’", "'"))
+        or not all(map(_NAMES_THE_ANSWER.search, markers))
+        or (_ANSWER_HEADING.search(after) and _REASONING_HEADING.search(before))
+    )
+
+
 def stands_alone(before: str, after: str) -> bool:
     """Whether the item between two pieces of undecorated prose is outside any sentence.
 
     It is if it starts a line or follows a colon or a sentence, and no sentence goes on after it.
     """
     lead_in = before.rstrip()
-    introduced = not lead_in or (
-        lead_in.endswith(_ENDS_A_SENTENCE) and not lead_in.endswith(("e.g.", "..."))
-    )
+    is_argument = lead_in.endswith(("(", "=")) and after.lstrip().startswith((")", ","))
+    if is_argument or _VERB.match(after):
+        return False
+    introduced = not lead_in or (lead_in.endswith(_ENDS_A_SENTENCE) and not lead_in.endswith("..."))
     if not introduced and not _LINE_OPENING.fullmatch(before.rpartition("\n")[2].strip()):
         return False
     rest_of_line = after.partition("\n")[0].strip()

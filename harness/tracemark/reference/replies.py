@@ -7,6 +7,7 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import orjson
 
@@ -21,7 +22,7 @@ from tracemark._support.values import (
     type_name,
 )
 from tracemark.reference.markup import split_answer
-from tracemark.reference.prose import stands_alone, undecorated
+from tracemark.reference.prose import is_draft, stands_alone, undecorated
 from tracemark.reference.repair import repair
 from tracemark.reference.reply_tokens import CUT_SHORT, UnreadableReply, Written, scan_object
 
@@ -139,8 +140,11 @@ def _only_answer(text: str, complete: Callable[[JsonObject], bool] | None) -> Js
     if not all(equal(answer, other) for other in values):
         raise UnreadableReply("The reply holds two different JSON objects.")
     # repair.mention
-    if not any(map(stands_alone, prose, prose[1:])):
+    alone = [around for around in pairwise(prose) if stands_alone(*around)]
+    if not alone:
         raise UnreadableReply("The JSON object is in the middle of a sentence. Write it alone.")
+    if all(is_draft(*around) for around in alone):
+        raise UnreadableReply("The JSON object reads as a draft or an example. Write it alone.")
     return answer
 
 
