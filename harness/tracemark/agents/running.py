@@ -129,7 +129,7 @@ def _owners_in(host: Host) -> list[object]:
 
 
 @lru_cache(maxsize=256)
-def _has_capabilities(kind: type) -> bool:
+def _has_capabilities(kind: Any) -> bool:
     members = (member for base in kind.__mro__ for member in vars(base).values())
     # Without weak references, nothing would say when an instance is gone.
     return bool(kind.__weakrefoffset__) and any(
