@@ -48,10 +48,15 @@ def boundary_goals(graph: WorkflowGraph, samples: Samples) -> list[Goal]:
             calls[move.source[:2]].append(move)
     for checks in calls.values():
         for move in checks:
-            others = all_of(c for other in checks if other is not move for c in other.constraints)
-            for index, (title, formula) in enumerate(_of_policy(graph, move)):
-                probe = assume(move.stage, move.source, all_of([others, formula]))
-                moves[f"{move.capability}: {title}", (index, id(move.policy))].append(probe)
+            others = [other for other in checks if other is not move]
+            # The policies of a required call may deny all that this one does, but only later.
+            peers = [other for other in others if other.capability == move.capability]
+            for level, allowing in enumerate([others, peers] if peers != others else [others]):
+                allowed = all_of(c for other in allowing for c in other.constraints)
+                for index, (title, formula) in enumerate(_of_policy(graph, move)):
+                    probe = assume(move.stage, move.source, all_of([allowed, formula]))
+                    key = index, level, id(move.policy)
+                    moves[f"{move.capability}: {title}", key].append(probe)
     return [Goal(title, probes) for (title, _), probes in moves.items()]
 
 

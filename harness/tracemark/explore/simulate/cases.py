@@ -83,6 +83,8 @@ class _Pins:
         for event in run.events:
             if event["kind"] == "policy_checked" and self._is_new("policy", event["policy_id"]):
                 yield {"kind": event["kind"], "policy_id": event["policy_id"]}
+            elif event["kind"] == "policy_denied":
+                yield {"kind": event["kind"], "capability": event["capability"]}
             elif event["kind"] == "stage_completed":
                 node = self._nodes[event["stage"]]
                 if node.execution.kind == "tool" and self._is_new("output", node.id):

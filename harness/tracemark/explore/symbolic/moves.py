@@ -249,6 +249,14 @@ class WorkflowGraph(Graph):
         yield _Step(capability, args, waiting[-1] if waiting else None, waiting, is_last=is_last)
 
 
+def ends_a_models_call(move: Move) -> bool:
+    """Such a move leaves the run as it was before the call, so no way to a goal needs it.
+
+    It is false in a graph that has locations of its own, such as one that follows an invariant.
+    """
+    return isinstance(move.target, At) and move.target.point == "inside" and move.kind != "start"
+
+
 def scope_types(workflow: ir.Workflow) -> Types:
     """The type of each input and output, in the layout of a run's scope."""
     types = {n.id: {w.name: w.type + "?" * w.optional for w in n.writes} for n in workflow.nodes}

@@ -11,11 +11,12 @@ forgets values that are more than `_MAX_VERSION` rounds away. No proof relies on
 
 import heapq
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from itertools import count
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import count, filterfalse
 from typing import NamedTuple, TypeAlias
 
 from tracemark.explore.symbolic.graph import START, Graph, Location, Move
+from tracemark.explore.symbolic.moves import ends_a_models_call
 from tracemark.explore.symbolic.paths import Blocked, SymbolicPath
 from tracemark.explore.symbolic.terms import (
     Operand,
@@ -122,7 +123,7 @@ class Search:
         queue: list[tuple[int, int, int, Move, _Facts, _Route]] = []
         seen: dict[Location, list[frozenset[Term]]] = defaultdict(list)
 
-        def offer(moves: Sequence[Move], cost: int, facts: _Facts, route: _Route) -> None:
+        def offer(moves: Iterable[Move], cost: int, facts: _Facts, route: _Route) -> None:
             for move in moves:
                 if move.source in remaining and move not in skipped:
                     total = cost + move.cost
@@ -142,7 +143,8 @@ class Search:
             known = frozenset(facts)
             if not any(earlier <= known for earlier in seen[move.source]):
                 seen[move.source].append(known)
-                offer(self.graph.entering[move.source], -cost, facts, (move, route))
+                earlier = filterfalse(ends_a_models_call, self.graph.entering[move.source])
+                offer(earlier, -cost, facts, (move, route))
         return None
 
     def _before(
