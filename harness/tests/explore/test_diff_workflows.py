@@ -20,7 +20,13 @@ TO_TRAIN = "Survey Base Ideas Pick Patch Save Lint Train"
 EDITS = [
     ("Base.score > gain", "Base.score >= gain", "route", True, f"{TO_TRAIN} Try"),
     ("not (loss < 100)", "loss >= 100", "route", True, TO_TRAIN),
-    ("transition else => Patch", "transition if risk < 0.5 => Patch", "route", False, TO_TRAIN[:22]),
+    (
+        "transition else => Patch",
+        "transition if risk < 0.5 => Patch",
+        "route",
+        False,
+        TO_TRAIN[:22],
+    ),
     ("data.contains(path))", 'data.contains(path) or path.eq("/k"))', "policy", True, "Survey"),
     ('"eval.py", ', '"eval.py", "setup.py", ', "policy", False, TO_TRAIN[:33]),
     ("fs.read(path), user.confirm", "fs.read(path)", "policy", True, TO_TRAIN[:33]),
@@ -96,7 +102,11 @@ def test_another_spelling_is_no_change(old, new):
         (guarded("not (a > b)", "number?"), guarded("a <= b", "number?"), '"a": null'),
         (guarded("a + 1 > a"), guarded("a >= a"), "goes to B"),
         (guarded("b > 0 and 1 / b > 2"), guarded("1 / b > 2 and b > 0"), "PolicyEvaluationError"),
-        (guarded("a > 1"), guarded("a > 1").replace("@exit C", "@exit D").replace("> C", "> D"), "D"),
+        (
+            guarded("a > 1"),
+            guarded("a > 1").replace("@exit C", "@exit D").replace("> C", "> D"),
+            "D",
+        ),
         (policed(f'{READ} path.eq("a")'), policed(f'{READ} path.eq("b")'), "is denied fs.read"),
         (
             policed(f"{LOOP} fs.read(path), user.confirm"),

@@ -23,7 +23,9 @@ LONG += "".join(
 )
 LONG += 'stage S39 { prompt: "p" } }'
 WIDE = 'workflow Wide { stage Sort { prompt: "p" output: { urgency: number refund: number }\n'
-WIDE += "".join(f"transition if urgency > {20 - n} and refund < 500 => Desk{n}\n" for n in range(11))
+WIDE += "".join(
+    f"transition if urgency > {20 - n} and refund < 500 => Desk{n}\n" for n in range(11)
+)
 WIDE += "transition else => Desk11 }\n"
 WIDE += "".join(f'stage @exit Desk{n} {{ prompt: "p" }}\n' for n in range(12)) + "}"
 IS_IN_VIEW = """part => {

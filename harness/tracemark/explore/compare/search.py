@@ -12,7 +12,7 @@ from tracemark.explore.compare.witness import Script, find_witness
 from tracemark.explore.recording import Recording
 from tracemark.explore.simulate import tours
 from tracemark.explore.symbolic.conditions import BASE_DIR
-from tracemark.explore.symbolic.graph import Graph, Move
+from tracemark.explore.symbolic.graph import Graph, Move, assume
 from tracemark.explore.symbolic.moves import At, WorkflowGraph
 from tracemark.explore.symbolic.paths import SymbolicPath
 from tracemark.explore.symbolic.replay import recorder_for
@@ -32,13 +32,13 @@ def compare(old: Workflow, new: Workflow, *, any_base_dir: bool = True) -> list[
     """
     comparison = _Comparison(old, new, has_base_dir=False)
     changes = [*workflow_changes(old, new)]
-    changes += [change for change in stage_changes(old, new) if comparison.can_start(change.stage)]
+    changes += list(filter(comparison.can_show, stage_changes(old, new)))
     changes += comparison.decide(has_others=bool(changes))
     if changes or not (any_base_dir and uses_paths(new)):
         return changes
     # With another base, other paths reach a policy and other stages may start.
     comparison = _Comparison(old, new, has_base_dir=True)
-    changes = [change for change in stage_changes(old, new) if comparison.can_start(change.stage)]
+    changes = list(filter(comparison.can_show, stage_changes(old, new)))
     return [
         replace(change, summary=f"with the option base_dir, {change.summary}")
         for change in (*changes, *comparison.decide(has_others=bool(changes)))
@@ -65,13 +65,14 @@ class _Comparison:
         graphs = (WorkflowGraph(w, has_base_dir=self._has_base_dir) for w in (self._new, self._old))
         return [Search(graph, self._empty, self._limit) for graph in graphs]
 
-    def can_start(self, stage: str) -> bool:
-        """False if it is proved of both workflows that no run gets to `stage`."""
-        return any(
-            search.find([Move("assume", stage, before, before)]) != Proved()
-            for search in self._own
-            for before in [At(stage, "before")]
-        )
+    def can_show(self, change: Change) -> bool:
+        """False if it is proved of both workflows that no run gets to a change of a stage."""
+        stage, point = change.stage, "before"
+        if change.kind == "outputs":
+            nodes = self._pair.old.nodes[stage], self._pair.new.nodes[stage]
+            point = "called" if all(node.execution.kind == "tool" for node in nodes) else point
+        goal = assume(stage, At(stage, point), True)
+        return any(not isinstance(search.find([goal]), Proved) for search in self._own)
 
     def decide(self, *, has_others: bool) -> list[Change]:
         """The changes of routes and policies. `has_others` says that something else differs."""

@@ -200,6 +200,7 @@ def _guesses(variable: Variable, formula: Term) -> Iterator[Json]:
         yield f"/elsewhere{suffix}" if kind == "path" else f"other {suffix}"
         for text in texts:
             yield from (text.rstrip("/" * (kind == "path")) + suffix, text)
+        yield from ("/",) if kind == "path" else ()
         # No rule says where this one is.
         yield f"~{suffix}"
     if kind == "json" or kind.endswith("[]"):
