@@ -58,4 +58,4 @@ def write_coverage(found: Found, folder: Path, results: Results) -> None:
         "workflows": workflows,
     }
     page = coverage_page(found, [*notices, *results.problems])
-    write_page(folder / "coverage", page, json.dumps(document))
+    write_page(folder / "coverage", page, json.dumps(mask(document)))
