@@ -109,6 +109,11 @@ def test_a_worker_task_that_acts_after_the_call_is_guarded_and_the_caller_is_not
         ended.set()
         with pytest.raises(PolicyDeniedError):
             await worker
+        loop, errors = asyncio.get_running_loop(), []
+        loop.set_exception_handler(lambda _, context: errors.append(type(context["exception"])))
+        loop.call_soon(agent.write, "/etc/a")
+        await asyncio.sleep(0)
+        assert errors == [PolicyDeniedError]
         agent.write("/etc/b")
 
     async def next_program():

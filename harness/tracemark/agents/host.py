@@ -31,7 +31,7 @@ class Host:
     ) -> None:
         self.members, self.number, self.stage, self.record = members, number, stage, record
         self.depth: int = parent.depth + 1 if parent else 1
-        self.task = current_task()
+        self.task = _current_task()
         self.thread = threading.current_thread()
         self.guard = _guard_of(members)
         # A call into another agent stays under the policies of those that it came through.
@@ -99,8 +99,7 @@ def _guard_of(members: Members) -> "Guard | None":
     return Guard(members, texts)
 
 
-def current_task() -> "asyncio.Task[Any] | None":
-    """The running task, if there is an event loop and it runs one."""
+def _current_task() -> "asyncio.Task[Any] | None":
     try:
         return asyncio.current_task()
     except RuntimeError:  # A call that never waits needs no event loop.

@@ -16,7 +16,7 @@ from inspect import isfunction
 from typing import Any
 
 from tracemark.agents.declaration import CAPABILITY, Agent
-from tracemark.agents.host import Host, current_task, policies_of
+from tracemark.agents.host import Host, policies_of
 
 
 @dataclass
@@ -38,8 +38,11 @@ class _Used:
             return True
         if threading.current_thread() not in (self.thread, threading.main_thread()):
             return True
-        task = current_task()
-        return task is not None and task not in self.tasks and task.get_loop() in self.loops
+        try:
+            loop = asyncio.get_running_loop()
+        except RuntimeError:
+            return False
+        return loop in self.loops and asyncio.current_task() not in self.tasks
 
 
 class RunningCalls:
@@ -123,13 +126,13 @@ def distinct(hosts: Iterable[Host]) -> list[Host]:
 
 def _owners_in(host: Host) -> list[object]:
     """The call's agent, and the agents and objects with capabilities in its fields."""
-    fields = list(vars(host.agent).values())
-    held = [value for value in fields if isinstance(value, Agent) or _has_capabilities(type(value))]
+    fields: list[tuple[object, type]] = [(v, type(v)) for v in list(vars(host.agent).values())]
+    held = [value for value, kind in fields if isinstance(value, Agent) or _has_capabilities(kind)]
     return [host.agent, *held]
 
 
 @lru_cache(maxsize=256)
-def _has_capabilities(kind: Any) -> bool:
+def _has_capabilities(kind: type) -> bool:
     members = (member for base in kind.__mro__ for member in vars(base).values())
     # Without weak references, nothing would say when an instance is gone.
     return bool(kind.__weakrefoffset__) and any(
