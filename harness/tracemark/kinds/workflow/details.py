@@ -134,6 +134,9 @@ def _misdescribed(tool: ToolSpec, schema: JsonObject, mock: JobTool) -> Iterator
 def _describes(schema: Json, kind: str) -> bool:
     if not isinstance(schema, dict):
         return False
+    match schema:
+        case {"anyOf": [own, {"type": "null"}] | [{"type": "null"}, own]}:
+            return _describes(own, kind)
     if kind == "json":
         return "type" not in schema
     wanted = "array" if kind.endswith("[]") else _TYPES.get(kind, kind)
