@@ -81,7 +81,7 @@ class Workload:
             models = ScriptedModels(stack)
             model = models([call, call, last])
             yield model.url
-            assert not models.report(unused=True)
+            models.judge(None)
             assert len(model.requests) == 3
 
     @contextmanager

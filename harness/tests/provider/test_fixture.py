@@ -8,9 +8,10 @@ import sys
 import anthropic
 import openai
 import pytest
-from provider_support import HI
+from provider_support import HI, playing
 
 from tracemark import InputError
+from tracemark.plugin import model_fixture
 
 ASK = """
 import json, os, urllib.request
@@ -124,6 +125,39 @@ def test_the_variables_are_back():
             "E *scripted_model: a real provider refuses*",
         ]
     )
+
+
+def test_a_fixture_that_the_test_asks_for_as_it_runs_is_judged(pytester):
+    pytester.makepyfile(
+        'def test_it(request): request.getfixturevalue("scripted_model")([{"text": "a"}])'
+    )
+    result = pytester.runpytest("-p", "no:cacheprovider")
+    result.assert_outcomes(failed=1)
+    result.stdout.fnmatch_lines(["*the script is not used up*", "  no request came; a client*"])
+
+
+def test_a_client_built_before_the_fixture_reaches_no_real_provider(pytester, monkeypatch):
+    # Our own server, under another name, stands for the real one.
+    monkeypatch.setattr(model_fixture, "_REAL_HOSTS", ("localhost",))
+    monkeypatch.setenv("no_proxy", "*")
+    with playing({"text": "real", "times": 2}) as real:
+        pytester.makepyfile(f"""
+            import asyncio, contextlib, openai, pytest
+            url = {real.url.replace("127.0.0.1", "localhost")!r}
+            settings = dict(base_url=url, api_key="x", max_retries=0)
+            whole, awaited = openai.OpenAI(**settings), openai.AsyncOpenAI(**settings)
+            @pytest.mark.parametrize("client", [whole, awaited])
+            def test_swallowed(scripted_model, client):
+                with contextlib.suppress(openai.APIConnectionError):
+                    asyncio.run(client.responses.create(model="m", input="Hi."))
+            def test_without_the_fixture():
+                with whole:
+                    whole.responses.create(model="m", input="Hi.")
+        """)
+        result = pytester.runpytest("-p", "no:cacheprovider")
+    result.assert_outcomes(failed=2, passed=1)
+    result.stdout.fnmatch_lines(["scripted_model: a request to localhost was stopped"] * 2)
+    assert len(real.requests) == 1
 
 
 def test_async_tests_keep_their_scripts_under_xdist(pytester):

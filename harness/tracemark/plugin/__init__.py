@@ -1,12 +1,15 @@
 """The pytest plugin. Until a suite or its fixture is used it imports nothing else of Tracemark."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import pytest
 
 _SUFFIXES = (".suite.yaml", ".suite.yml")
+# Judges a test's scripts. It takes the error that ended the test, if one did.
+_JUDGE = pytest.StashKey[Callable[[BaseException | None], None]]()
 _OPTIONS = {
     "known": ("FILE", "Known failures: a file, a folder with one for each backend, or `shipped`."),
     "cause": ("NAME[: TEXT]", "In an update, the cause of the failures that have none yet."),
@@ -78,9 +81,31 @@ def scripted_model(request: pytest.FixtureRequest) -> Iterator[object]:
     The result has `url` and `requests`, and the SDKs' environment variables point at it. The test
     fails if the script runs out or is not used up, or if a real provider would refuse a request.
     """
-    from tracemark.plugin.model_fixture import provide
+    from tracemark.plugin.model_fixture import ScriptedModels
 
-    yield from provide(request)
+    __tracebackhide__ = True
+    with ExitStack() as stack:
+        models = ScriptedModels(stack)
+        request.node.stash[_JUDGE] = models.judge
+        yield models
+        del request.node.stash[_JUDGE]
+        # Other fixtures may have sent requests while they were set up or torn down.
+        models.judge(None, unused=False)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None]:
+    """Judge the scripts as part of the test, where a fixture's teardown would give an error."""
+    __tracebackhide__ = True
+    # The test may ask for the fixture as it runs, so the judge is looked for afterwards.
+    try:
+        yield
+    except BaseException as error:
+        if judge := item.stash.get(_JUDGE, None):
+            judge(error)
+        raise
+    if judge := item.stash.get(_JUDGE, None):
+        judge(None)
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:

@@ -1,8 +1,9 @@
-"""The `scripted_model` fixture. It is registered as a plugin when a test first uses it."""
+"""The value of the `scripted_model` fixture, and its verdict on a test."""
 
-import sys
-from collections.abc import Generator, Iterator, Mapping, Sequence
+import socket
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing
+from typing import Any
 
 import pytest
 from pydantic import ValidationError
@@ -16,7 +17,11 @@ from tracemark.suite.replies import ScriptedReply
 from tracemark.suite.script import MAX_CALLS, Script, ScriptPlayer
 
 Replies = Sequence[Mapping[str, object]]
-_MODELS = pytest.StashKey["ScriptedModels"]()
+_REAL_HOSTS = ("api.openai.com", "api.anthropic.com")
+_EARLY_CLIENT = (
+    "a client that was built before the fixture, as at import or in another test, keeps its own "
+    "URL: build it in the test, or set its base_url to the script's url"
+)
 
 
 class ScriptedModel:
@@ -41,7 +46,10 @@ class ScriptedModel:
         self._player.faults += early
 
     def _new_faults(self, *, unused: bool) -> list[Mismatch]:
-        found = self._player.faults + (self._player.leftovers() if unused else [])
+        left = self._player.leftovers() if unused else []
+        if left and not self.requests and not self._player.faults:
+            left[-1] = left[-1]._replace(note=f"no request came; {_EARLY_CLIENT}")
+        found = self._player.faults + left
         new = [fault for fault in dict.fromkeys(found) if fault not in self._reported]
         self._reported.update(new)
         return new
@@ -57,6 +65,8 @@ class ScriptedModels:
         self._models: list[ScriptedModel] = []
         # A client that is built before the script is given must not reach a real provider either.
         self._unscripted: ScriptedModel | None = self._open()
+        self._resolve = socket.getaddrinfo
+        self._patch.setattr(socket, "getaddrinfo", self._resolve_unless_real)
 
     def __call__(self, replies: Replies | Mapping[str, Replies]) -> ScriptedModel:
         """Play `replies`, written as in a suite, and point the SDKs' variables at them.
@@ -80,11 +90,30 @@ class ScriptedModels:
             self._patch.setenv(name, value)
         return model
 
-    def report(self, *, unused: bool) -> str:
-        """The faults that have not been reported yet, or "" if there are none."""
+    def _resolve_unless_real(self, host: str | bytes | None, *args: Any, **kwargs: Any) -> object:
+        """A client that has not seen the variables would spend the user's real key."""
+        name = host.decode("latin-1") if isinstance(host, bytes) else host
+        if name not in _REAL_HOSTS:
+            return self._resolve(host, *args, **kwargs)
+        fault = Mismatch(("model",), f"a request to {name} was stopped", 0, _EARLY_CLIENT)
+        self._models[-1]._player.faults.append(fault)
+        raise socket.gaierror(socket.EAI_FAIL, f"scripted_model: {fault.summary}")
+
+    def judge(self, error: BaseException | None, *, unused: bool = True) -> None:
+        """Fail the test with the faults not yet reported, or add them to the `error` that ended it.
+
+        With `unused`, replies that are left count too.
+        """
+        __tracebackhide__ = True
+        # A test that stops early leaves replies unused, which would tell nothing new.
+        unused = unused and error is None
         faults = [fault for model in self._models for fault in model._new_faults(unused=unused)]
         lines = (f"scripted_model: {f.summary}" + (f.note and f"\n  {f.note}") for f in faults)
-        return printable("\n".join(lines))
+        if not (report := printable("\n".join(lines))):
+            return
+        if error is None:
+            pytest.fail(report, pytrace=False)
+        error.add_note(report)
 
 
 def _read_script(script: object) -> dict[str, list[ScriptedReply]]:
@@ -110,36 +139,3 @@ def _read_reply(reply: object, place: str) -> ScriptedReply:
     except ValidationError as error:
         cause, _, hint = explain(error, ScriptedReply)
         raise InputError(f"{place}: {cause}", hint=hint) from None
-
-
-def provide(request: pytest.FixtureRequest) -> Iterator[ScriptedModels]:
-    """The body of the fixture."""
-    __tracebackhide__ = True
-    plugins = request.config.pluginmanager
-    if not plugins.has_plugin(__name__):
-        plugins.register(sys.modules[__name__])
-    with ExitStack() as stack:
-        models = request.node.stash[_MODELS] = ScriptedModels(stack)
-        yield models
-        del request.node.stash[_MODELS]
-        # Other fixtures may have sent requests while they were set up or torn down.
-        if report := models.report(unused=False):
-            pytest.fail(report, pytrace=False)
-
-
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_call(item: pytest.Item) -> Generator[None]:
-    """Judge the scripts as part of the test, where a fixture's teardown would give an error."""
-    __tracebackhide__ = True
-    if (models := item.stash.get(_MODELS, None)) is None:
-        return (yield)
-    try:
-        yield
-    except BaseException as error:
-        # A test that stops early leaves replies unused, which would tell nothing new.
-        if report := models.report(unused=False):
-            error.add_note(report)
-        raise
-    if report := models.report(unused=True):
-        pytest.fail(report, pytrace=False)
-    return None
