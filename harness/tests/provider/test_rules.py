@@ -65,6 +65,28 @@ def with_field(schema):
     return {"type": "object", "properties": {"a": schema}}
 
 
+@pytest.mark.parametrize("api", ["chat", "messages"])
+def test_a_call_has_one_result_unless_the_script_repeated_its_id(api):
+    twice = [*calls(api, "a"), *answers(api, "a", "a")]
+    assert rule(api, body(api, HI + twice)) == "a tool call has two results"
+    history = History()
+    history.call_ids["a"] = 2
+    assert len(MODULES[api].read(body(api, HI + twice), history).messages) == 4
+
+
+def test_a_system_prompt_has_no_empty_block():
+    def verdict(*texts):
+        blocks = [{"type": "text", "text": text} for text in texts]
+        return rule("messages", body("messages", system=blocks))
+
+    assert (verdict("a"), verdict(), verdict("a", "")) == (None, None, "a text block is empty")
+
+
+def test_a_choice_of_tools_needs_tools():
+    assert rule("chat", body("chat", tool_choice="auto")) == "an option needs another"
+    assert rule("chat", body("chat", tool_choice="auto", tools=[tool("chat")])) is None
+
+
 @each_api
 def test_calls_and_results_must_pair(api):
     def verdict(*parts):

@@ -1,6 +1,7 @@
 """OpenAI's Chat Completions API."""
 
 import time
+from collections import Counter
 from collections.abc import Iterator
 
 from tracemark._support.values import Json, JsonObject
@@ -21,13 +22,15 @@ def read(body: JsonObject, history: History) -> ProviderRequest:
         for place, tool in objects(maybe(body, "tools", list), "tools")
         if need(tool, "type", str, place) == "function"
     ]
-    request = ProviderRequest("chat", body, _messages(body), tools)
+    request = ProviderRequest("chat", body, _messages(body, history), tools)
     if body.get("stream_options") is not None and not request.streamed:
         refuse(BadRequestError("an option needs another", "stream_options", "stream must be true"))
     choice, name = body.get("tool_choice"), None
     if isinstance(choice, dict) and choice.get("type") == "function":
         name = need(need(choice, "function", dict, "tool_choice"), "name", str, "tool_choice")
     request.forced_tool = rules.forced_tool(name, choice == "required", tools)
+    if choice not in (None, "none") and not body.get("tools"):
+        refuse(BadRequestError("an option needs another", "tool_choice", "tools must be given"))
     form = maybe(body, "response_format", dict)
     if form and form.get("type") == "json_schema":
         named = need(form, "json_schema", dict, "response_format")
@@ -35,10 +38,10 @@ def read(body: JsonObject, history: History) -> ProviderRequest:
     return request
 
 
-def _messages(body: JsonObject) -> list[JsonObject]:
+def _messages(body: JsonObject, history: History) -> list[JsonObject]:
     messages = []
-    # The latest assistant message: its place, its calls' ids, and those not yet answered.
-    caller, called, waiting = "", set[str](), set[str]()
+    # The latest assistant message: its place, the results that each id may get, and the open ids.
+    caller, called, waiting = "", Counter[str](), set[str]()
     for place, given in objects(rules.filled(body, "messages"), "messages"):
         role = rules.role_of(given, _ROLES, place)
         message: JsonObject = {"role": "system" if role == "developer" else role}
@@ -46,6 +49,9 @@ def _messages(body: JsonObject) -> list[JsonObject]:
             call_id = message["tool_call_id"] = need(given, "tool_call_id", str, place)
             if call_id not in called:
                 refuse(rules.no_call(place, call_id))
+            elif called[call_id] < 1 and history.call_ids[call_id] < 2:
+                refuse(rules.second_result(place, call_id))
+            called[call_id] -= 1
             waiting.discard(call_id)
         else:
             if waiting:
@@ -54,7 +60,7 @@ def _messages(body: JsonObject) -> list[JsonObject]:
             if role == "assistant" and given.get("tool_calls") is not None:
                 calls = list(_calls(given, place))
                 message["tool_calls"] = calls
-            caller, called = place, {str(call["id"]) for call in calls}
+            caller, called = place, Counter(str(call["id"]) for call in calls)
             waiting = set(called)
         if given.get("content") is None and (role == "function" or _says_more(role, given)):
             message["content"] = maybe(given, "refusal", str, place) or ""

@@ -62,8 +62,9 @@ def _tools(body: JsonObject) -> list[OfferedTool]:
 
 
 def _messages(body: JsonObject, history: History) -> Iterator[JsonObject]:
-    if body.get("system"):
+    if system := body.get("system"):
         yield {"role": "system", "content": rules.text_of(body, "system", "")}
+        _text_checked(system, "system")
     given = rules.filled(body, "messages")
     # Consecutive messages of one role are one turn. `called` has the latest assistant turn's ids.
     caller, called, waiting, seen = "", set[str](), set[str](), set[str]()
@@ -90,6 +91,8 @@ def _messages(body: JsonObject, history: History) -> Iterator[JsonObject]:
                 call_id = need(block, "tool_use_id", str, where)
                 if call_id not in called:
                     refuse(rules.no_call(where, call_id))
+                elif call_id not in waiting and history.call_ids[call_id] < 2:
+                    refuse(rules.second_result(where, call_id))
                 waiting.discard(call_id)
                 result = rules.text_of(block, "content", where) if block.get("content") else ""
                 yield {"role": "tool", "tool_call_id": call_id, "content": result}
@@ -112,6 +115,11 @@ def _blocks(message: JsonObject, place: str, may_be_empty: bool) -> list[tuple[s
         if not may_be_empty and message["role"] != "system":
             refuse(BadRequestError("a message is empty", place, "only a last assistant's may be"))
         return []
+    return _text_checked(content, place)
+
+
+def _text_checked(content: Json, place: str) -> list[tuple[str, JsonObject]]:
+    """The blocks of `content`, of which no text block may be empty."""
     parts = content if isinstance(content, list) else [{"type": "text", "text": content}]
     blocks = list(objects(parts, place))
     for where, block in blocks:

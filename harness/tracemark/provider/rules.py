@@ -131,6 +131,11 @@ def no_call(place: str, call_id: str) -> BadRequestError:
     )
 
 
+def second_result(place: str, call_id: str) -> BadRequestError:
+    """The error for a result whose call has one already."""
+    return BadRequestError("a tool call has two results", place, f"its id is {show(call_id)}")
+
+
 def no_result(place: str, call_ids: Iterable[str]) -> BadRequestError:
     """The error for calls that are not answered where they must be."""
     return BadRequestError(
