@@ -74,6 +74,7 @@ def test_tools_have_legal_names_and_schemas_and_outputs_are_strict(scripted_mode
     _, called = run(names=("http.fetch", "http_fetch"))
     assert called == [("http.fetch", "a"), ("http_fetch", "b")]
     assert model.requests[0].tools[0].params == {"url": "string", "method": "string"}
+    assert model.requests[1].body["messages"][2]["content"] is None
     history = model.requests[1].messages[2]["tool_calls"]
     assert [call["function"]["name"] for call in history] == ["http_fetch_2", "http_fetch"]
     form = model.requests[2].body["response_format"]["json_schema"]
@@ -98,6 +99,8 @@ def test_envelopes_offer_no_native_tools(scripted_model):
     [
         {"calls": [fetch("a")], "finish": "none"},
         {"calls": [fetch("a")], "finish": "length"},
+        {"calls": [fetch("a")], "finish_reason": "error"},
+        {"calls": [fetch("a")], "finish_reason": "model_length"},
         {"calls": [fetch("a")], "error": "boom"},
         {"calls": [fetch("a")], "disconnect": True},
         {"refusal": '{"n": 1}'},

@@ -8,16 +8,8 @@ from dataclasses import dataclass, field
 
 from tracemark._support.values import Json, JsonObject, NotJsonError, to_json
 from tracemark.provider.request import ApiName
+from tracemark.runtime.finish_reasons import finish_of
 from tracemark.runtime.streamed_calls import StreamedCall, StreamedCalls
-
-_FINISHES = {
-    "length": "length",
-    "max_tokens": "length",
-    "max_output_tokens": "length",
-    "model_context_window_exceeded": "length",
-    "content_filter": "content_filter",
-    "refusal": "content_filter",
-}
 
 
 @dataclass
@@ -42,7 +34,7 @@ class Transcript:
     @property
     def failed(self) -> bool:
         """Whether the app got no whole reply."""
-        return self.errored or not self.finish
+        return self.errored or finish_of(self.finish) == "none"
 
     def scripted(self) -> JsonObject:
         """The reply as a suite writes it. Errors lose their text, which may quote a key."""
@@ -59,8 +51,8 @@ class Transcript:
             return reply | {"error": "the provider failed"}
         if self.failed:
             return reply | {"finish": "none"} if reply else {"disconnect": True}
-        finish = _FINISHES.get(self.finish)
-        return (reply or {"text": ""}) | ({"finish": finish} if finish else {})
+        finish = finish_of(self.finish)
+        return (reply or {"text": ""}) | ({} if finish == "stop" else {"finish": finish})
 
     def _add(self, index: Json, arguments: Json, call_id: Json = "", name: Json = "") -> None:
         text = (

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from tracemark._support.values import Json, JsonObject
 from tracemark.errors import ModelProviderError, SetupError
-from tracemark.protocol.exchange import Delta, Finish, ModelRequest, Reply, ToolCall
+from tracemark.protocol.exchange import Delta, ModelRequest, Reply, ToolCall
+from tracemark.runtime.finish_reasons import finish_of
 from tracemark.runtime.openai_requests import chat_request
 from tracemark.runtime.streamed_calls import StreamedCalls
 
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
     from openai.types.chat import ChatCompletionChunk
     from openai.types.chat.chat_completion_chunk import ChoiceDeltaToolCall
 
-_FINISHES: dict[str, Finish] = {"": "none", "length": "length", "content_filter": "content_filter"}
 # Reasoning models refuse these.
 _SAMPLING = ("temperature", "frequency_penalty", "presence_penalty")
 
@@ -101,7 +101,7 @@ class OpenAIModel:
         except Exception as error:  # In mid-stream the SDK lets its HTTP client's errors through.
             cause = f" ({error.__cause__})" if str(error.__cause__ or "") else ""
             raise ModelProviderError(f"{type(error).__name__}: {error}{cause}") from error
-        ending = "content_filter" if refused else _FINISHES.get(finish, "stop")
+        ending = finish_of("refusal" if refused else finish)
         calls = [
             ToolCall(tool_names.get(c.name, c.name), None, c.id, c.arguments) for c in heard.calls
         ]

@@ -66,7 +66,8 @@ def _message(message: JsonObject, shown: dict[str, str]) -> JsonObject:
         name = call["function"]["name"]
         function = call["function"] | {"name": shown.get(name) or _legal(name)}
         renamed.append(call | {"function": function})
-    return message | {"tool_calls": renamed}
+    # Gateways to other providers refuse empty text beside calls, and null is OpenAI's own form.
+    return message | {"content": message.get("content") or None, "tool_calls": renamed}
 
 
 class _NotStrictError(Exception):
