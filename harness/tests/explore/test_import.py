@@ -288,6 +288,13 @@ def test_aliased_paths_are_judged_as_the_paths_that_they_were(record, root, sett
 def test_paths_that_the_archive_hides_are_not_green(record):
     status, said = record(PYTHON, tidy("/home/ann/notes")).imported()
     assert (status, "undecided: `deny fs.write(path)" in said) == (2, True)
+    assert "safe_path_aliases" in said
+
+
+def test_relative_paths_in_a_hidden_folder_need_no_alias(record):
+    replies = [call("read", path="a"), *(call("write", path=p, content="a") for p in ("b", "../c"))]
+    run = record(PYTHON, editing("/home/ann/notes", *replies, {"output": {"file": "d"}}))
+    assert run.imported()[0] == 0
 
 
 def test_a_read_that_a_policy_should_have_denied_is_found_behind_an_alias(record):

@@ -107,6 +107,9 @@ def _replay(run: RecordedRun, workflow_file: Path, out: Path | None, report: Rep
         say("The run does what the reference does.")
     report.lines += [f"undecided: {doubt}" for doubt in doubts]
     report.is_undecided = bool(doubts)
+    on_paths = filter(run.conditions.compares_paths, run.workflow.policies)
+    if any(f"`{policy.id}` tests" in doubt for policy in on_paths for doubt in doubts):
+        say("hint: record with the folder in path_aliases, and its alias in safe_path_aliases")
     if inferred := sum(turn.is_inferred for turn in turns):
         say(f"note: the archive hides {inferred} of the replies; they are made from what followed")
     if out:
