@@ -84,7 +84,7 @@ LOOP = "before fs.read(path) requires"
             policed(f'{SHELL} command in ["a", "b"]'),
             policed(f'{SHELL} command.eq("b") {SHELL} command.eq("a")'),
         ),
-        (policed(f"{ASK}, user.confirm"), policed(f"{ASK} {ASK.replace('command', '')}")),
+        (policed(f"{ASK}, user.confirm"), policed(f"{ASK} {ASK}")),
         (
             policed(f'{READ} not cwd.contains(path) and not path.eq("a")', "input { cwd: path }"),
             policed(f'{READ} not (cwd.contains(path) or path.eq("a"))', "input { cwd: path }"),
@@ -174,6 +174,6 @@ def test_the_command(tmp_path):
 
 
 def test_what_cannot_be_told_is_not_called_the_same():
-    changes = changes_of(guarded("a * 1 * 1 * b > c * c"), guarded("a * b > c * c"))
+    changes = changes_of(guarded("a * 1 > b"), guarded("a > b"))
     assert changes
     assert all(change.unknown and not change.witness for change in changes)

@@ -138,7 +138,8 @@ def test_users_text_stays_text_on_the_page():
         f'stage A {{ exec: os.shell(command: "{markup}") }} }}'
     )
     assert markup in page.text
-    assert not {"script", "img", "link"} & {tag for tag, _ in page.tags}
+    # The one script is the graph's viewer.
+    assert [tag for tag, _ in page.tags if tag in ("script", "img", "link")] == ["script"]
 
 
 def test_the_graph_marks_what_was_not_reached_and_no_two_boxes_overlap():
@@ -148,8 +149,8 @@ def test_the_graph_marks_what_was_not_reached_and_no_two_boxes_overlap():
         for i in range(15)
     )
     page = page_of(f'workflow W {{ {stages} stage S15 {{ prompt: "p" }} }}')
-    classes = [given.get("class", "").replace(" marked", "") for _, given in page.tags]
-    assert [classes.count(name) for name in ("stage reached", "edge reached", "edge missed")] == [
+    classes = [given.get("class", "").removesuffix(" bad") for _, given in page.tags]
+    assert [classes.count(name) for name in ("stage good", "edge good", "edge open dashed")] == [
         16,
         30,
         15,
