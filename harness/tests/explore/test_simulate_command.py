@@ -90,7 +90,7 @@ def test_a_seed_repeats_in_another_process(tmp_path, monkeypatch):
     for hashing in ("1", "2"):
         monkeypatch.setenv("PYTHONHASHSEED", hashing)
         arguments = ("--invariants", rules, "--seed", 7, "--json", "--report", tmp_path)
-        outputs.append(command("simulate", PLANTED / "unreviewed-retry.nemo", *arguments).stdout)
+        outputs.append(command("simulate", "unreviewed-retry.nemo", *arguments, cwd=PLANTED).stdout)
     assert outputs[0] == outputs[1] == (tmp_path / "simulation.json").read_text() + "\n"
     assert [rule["status"] for rule in json.loads(outputs[0])["invariants"]] == [
         "proved",

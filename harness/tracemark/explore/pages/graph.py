@@ -3,6 +3,7 @@
 import math
 import textwrap
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -10,13 +11,14 @@ from tracemark._support.masking import mask
 from tracemark.explore.pages.elements import add
 from tracemark.explore.pages.layout import Line, Link, Point, arrange
 from tracemark.ir import models as ir
+from tracemark.ir.flow import finish_order
 from tracemark.ir.guard_text import guard_text
 
 # The page sets a fixed-width font, so that text can be measured here.
 _NAME_WIDTH, _SMALL_WIDTH, _LINE, _BOX_HEIGHT = 8.5, 6.7, 14, 44
 _LABEL_COLUMNS, _MAX_LABEL = 26, 2000
 # Graphviz takes minutes over a much larger graph.
-_MAX_STAGES, _MAX_ARROWS = 150, 450
+_MAX_STAGES, _MAX_ARROWS, _MAX_ROWS_PASSED = 150, 450, 1000
 
 
 class Box(NamedTuple):
@@ -105,10 +107,14 @@ class Figure:
             textwrap.wrap(mask(a.label), _LABEL_COLUMNS, max_lines=_MAX_LABEL // _LABEL_COLUMNS)
             for a in arrows
         ]
-        links = [
-            Link(numbers[a.source], numbers[a.target], _size(label) if label else None)
-            for a, label in zip(arrows, labels, strict=True)
-        ]
+        links, loose = [], _too_long(boxes, arrows)
+        for arrow, label in zip(arrows, labels, strict=True):
+            target = numbers[arrow.target]
+            if arrow.key in loose:
+                target = len(sizes)
+                sizes.append((4, 4))
+                label.append(f"to {arrow.target}")
+            links.append(Link(numbers[arrow.source], target, _size(label) if label else None))
         (width, height), centres, lines = arrange(sizes, links)
         svg = add(pane, "svg", width=width, height=height, role="img")
         svg.set("viewBox", f"0 0 {width:.1f} {height:.1f}")
@@ -118,7 +124,7 @@ class Figure:
             group = add(svg, "g", css=f"edge {arrow.css}", data_part=number)
             add(group, "title", arrow.title)
             _draw_arrow(group, label, line)
-        for box, size, (x, y) in zip(boxes, sizes, centres, strict=True):
+        for box, size, (x, y) in zip(boxes, sizes, centres, strict=False):
             group = add(svg, "g", css=f"stage {box.css}", data_part=numbers[box.stage])
             add(group, "title", box.title)
             _rectangle(group, (x, y), size, 22 if box.is_exit else 7)
@@ -142,6 +148,25 @@ def _within_limits(
         sorted((box for box in boxes if box.stage in kept), key=lambda box: box.stage != entry),
         [arrow for arrow in arrows if {arrow.source, arrow.target} <= kept][:_MAX_ARROWS],
     )
+
+
+def _too_long(boxes: Sequence[Box], arrows: Sequence[Arrow]) -> set[Hashable]:
+    """The keys of the arrows that name their target and do not go there, the longest ones first."""
+    targets: dict[str, list[str]] = {box.stage: [] for box in boxes}
+    for arrow in arrows:
+        targets[arrow.source].append(arrow.target)
+    rows, placed = dict.fromkeys(targets, 0), set()
+    for stage in reversed(finish_order(targets, targets, set())):
+        placed.add(stage)
+        for target in set(targets[stage]) - placed:
+            rows[target] = max(rows[target], rows[stage] + 1)
+    spans = sorted(((abs(rows[a.target] - rows[a.source]), i) for i, a in enumerate(arrows)))
+    totals = accumulate(span for span, _ in spans)
+    return {
+        arrows[index].key
+        for (span, index), total in zip(spans, totals, strict=True)
+        if total > _MAX_ROWS_PASSED and span > 1
+    }
 
 
 def _size(label: Sequence[str]) -> Point:
