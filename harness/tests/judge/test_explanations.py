@@ -1,9 +1,12 @@
 """A failure leads with its first cause, and shows the place where two values differ."""
 
+from contextlib import closing
+
 import pytest
 from support import gated_case
 
-from tracemark import run_case
+from tracemark import parse_case, run_case
+from tracemark.backends.app import AppBackend
 
 DENIED = {"calls": [{"tool": "fetch", "args": {"url": "other:a", "method": "GET"}}]}
 MODEL = {"A": [DENIED, {"output": {"n": 1}}], "B": [{"output": {"ok": True}}]}
@@ -42,3 +45,15 @@ def test_long_values_are_cut_around_their_difference(key):
     model = {"A": [{"output": {"n": 1}}], "B": [{"output": said}]}
     found = headline(model=model, expect={key: expect[key]})
     assert found.index("xricey") < found.index(", got") < found.index("xteay") < 500
+
+
+def test_a_refused_request_leads_the_error_that_it_causes(tmp_path):
+    (tmp_path / "app.py").write_text(
+        "from urllib.request import urlopen\n"
+        "def run(app): urlopen(app.url + '/chat/completions', b'{}')"
+    )
+    raw = {"name": "a", "prompt": "a", "model": [{"text": "a"}], "expect": {"output": "a"}}
+    with closing(AppBackend("app:run", cwd=tmp_path)) as backend:
+        _, first, note, *_ = run_case(parse_case(raw), backend).explain().splitlines()
+    assert first.strip().startswith("a real provider refuses the request")
+    assert note.strip() == "model: expected a string, got nothing"

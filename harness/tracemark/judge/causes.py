@@ -1,6 +1,6 @@
 """The earlier event that explains a mismatch, such as the denial behind a call that never came."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tracemark.protocol.events import Event
 from tracemark.suite.case import Case
@@ -29,6 +29,11 @@ def with_cause(mismatch: Mismatch, case: Case, seen: ScriptPlayer) -> Mismatch:
         if (cause := _describe(event)) and not any(matches(p, event) for p in expected):
             return mismatch._replace(at=at, shown=f"{cause}\nso {mismatch.headline}")
     return mismatch
+
+
+def cause_first(mismatches: Sequence[Mismatch], events: Sequence[Event]) -> list[Mismatch]:
+    """In the order for people. With no events to place it, a refused request leads what follows."""
+    return sorted(mismatches, key=lambda one: bool(events) or one.route != ("model",))
 
 
 def _refused_calls(events: list[Event], start: int, end: int) -> Iterator[int]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from textwrap import indent
 
 from tracemark._support.values import printable
+from tracemark.judge.causes import cause_first
 from tracemark.protocol.events import Event
 from tracemark.protocol.trace import describe
 from tracemark.suite.case import Case
@@ -22,7 +23,7 @@ def explain_failure(
 
     `modes` names those that failed, starting with the one that is shown.
     """
-    first, *further = mismatches
+    first, *further = cause_first(mismatches, events)
     lines = [*_clauses(case), *_modes(modes), first.headline]
     if first.note:
         lines.append(indent(case.locate_note(first.note)[:_MAX_NOTE], "  "))

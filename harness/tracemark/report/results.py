@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, model_vali
 
 from tracemark._support.masking import Masker, mask
 from tracemark._support.values import JsonObject
+from tracemark.judge.causes import cause_first
 from tracemark.judge.diff import diff_traces
 from tracemark.protocol.events import Event
 from tracemark.protocol.masked_trace import mask_trace
@@ -116,7 +117,7 @@ class CaseRecord(_Record):
             masker = result.masker()
             record.detail, record.phase = result.explain(), result.phase
             record.error = masker(_error(result))[:_MAX_ERROR]
-            for first in result.mismatches[:1]:
+            for first in cause_first(result.mismatches, result.events)[:1]:
                 record.headline, record.failed_at = masker(first.headline), first.at
         return record
 
