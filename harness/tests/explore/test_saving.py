@@ -78,6 +78,13 @@ def test_a_credential_in_the_workflow_file_stays_out_of_the_expectations(tmp_pat
     assert run_case(load_suite(suite)[0]).verdict == "pass"
 
 
+def test_a_credential_that_a_stream_splits_stays_out_of_the_file(tmp_path):
+    reply = {"stream": ["shop:/", "/me:", "hunter22", "@a"], "finish": "length"}
+    case = {"name": "a", "prompt": "a", "model": [reply], "expect": {"may_fail": True}}
+    save_cases(suite := tmp_path / "a.suite.yaml", [case], "A test.")
+    assert load_suite(suite)[0].origin.raw["model"][0]["stream"] == ["shop://me:***@a"]
+
+
 @pytest.mark.parametrize(("name", "message"), [("mine.suite.yaml", "stays"), ("a.txt", "no name")])
 def test_a_file_that_cannot_be_written_is_refused_before_the_run(tmp_path, name, message):
     (tmp_path / "price.nemo").write_text(OPEN)

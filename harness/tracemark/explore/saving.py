@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import TypeVar, cast
 
-from tracemark._support.masking import MASK, mask
+from tracemark._support.masking import MASK, Masker
 from tracemark._support.values import JsonObject
 from tracemark.errors import InputError
 from tracemark.explore.entries import ListedAnswers, unfolded
@@ -13,6 +13,7 @@ from tracemark.explore.raw_cases import keys_of, without_results
 from tracemark.explore.recording import Recorder
 from tracemark.kinds.loading import parse_case
 from tracemark.runner import run_case
+from tracemark.suite.masked_source import mask_source
 from tracemark.suite.writer import check_replaceable, workflow_reference, write_suite
 
 _T = TypeVar("_T")
@@ -56,9 +57,10 @@ def save_cases(
 
 
 def masked(value: _T, secrets: Collection[str] = ()) -> _T:
-    """Text or JSON without the credentials that `mask` recognizes, and without `secrets`."""
+    """Text or JSON without the credentials that we recognize, and without `secrets`."""
     # The longest first, in case one holds another.
-    return mask(cast(_T, _without(sorted(secrets, key=len, reverse=True), value)))
+    rest = _without(sorted(secrets, key=len, reverse=True), value)
+    return mask_source(cast(_T, rest), Masker())
 
 
 def replay_fault(case: JsonObject) -> str:

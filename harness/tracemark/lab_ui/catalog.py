@@ -12,10 +12,10 @@ from tracemark.dsl import load_workflow
 from tracemark.errors import InputError, did_you_mean
 from tracemark.explore.interactive import read_inputs, read_options
 from tracemark.explore.live.cases import CASE_SUFFIXES, LiveCase, load_cases, workflow_case
-from tracemark.lab_ui.masked_source import mask_source
 from tracemark.lab_ui.messages import CaseEntry, CaseView, RunMode
 from tracemark.reference.shapes import Shape
 from tracemark.suite.discovery import find_suites, suite_name
+from tracemark.suite.masked_source import mask_source
 
 
 class Catalog:

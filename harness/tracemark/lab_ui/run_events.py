@@ -8,12 +8,12 @@ from tracemark._support.masking import Masker
 from tracemark.explore.live.cases import LiveCase
 from tracemark.explore.live.runs import Watcher
 from tracemark.lab_ui.conclusion import MAX_EVENTS, ReferenceRun, clip, conclude, event_cell
-from tracemark.lab_ui.masked_source import mask_source
 from tracemark.lab_ui.messages import Done, Question
 from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import ModelRequest
 from tracemark.protocol.masked_trace import TraceMasker
 from tracemark.runner import Result
+from tracemark.suite.masked_source import mask_source
 
 _MAX_REPLIES = 200
 _MAX_PIECES = 10_000

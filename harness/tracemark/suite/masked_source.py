@@ -1,13 +1,17 @@
-"""A case as the page shows it: with credentials masked, also where a `stream` splits one."""
+"""A raw case with its credentials masked, also where a `stream` splits one."""
+
+from typing import TypeVar, cast
 
 from tracemark._support.masking import Masker
 from tracemark._support.values import Json
 
+_T = TypeVar("_T")
 
-def mask_source(raw: Json, masker: Masker) -> Json:
+
+def mask_source(raw: _T, masker: Masker) -> _T:
     """`raw` masked by `masker`, which learns its credentials. A stream with one is joined."""
     masker.learn(raw)
-    return masker(_with_streams_masked(raw, masker))
+    return cast(_T, masker(_with_streams_masked(cast(Json, raw), masker)))
 
 
 def _with_streams_masked(value: Json, masker: Masker) -> Json:
