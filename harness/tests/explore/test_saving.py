@@ -79,10 +79,13 @@ def test_a_credential_in_the_workflow_file_stays_out_of_the_expectations(tmp_pat
 
 
 def test_a_credential_that_a_stream_splits_stays_out_of_the_file(tmp_path):
-    reply = {"stream": ["shop:/", "/me:", "hunter22", "@a"], "finish": "length"}
+    reply = {"stream": ["shop:/", "/me:", "hunt", "er22", "@a"], "finish": "length"}
     case = {"name": "a", "prompt": "a", "model": [reply], "expect": {"may_fail": True}}
     save_cases(suite := tmp_path / "a.suite.yaml", [case], "A test.")
     assert load_suite(suite)[0].origin.raw["model"][0]["stream"] == ["shop://me:***@a"]
+    reply["stream"] = ["the key sk-", "live-1"]
+    save_cases(suite := tmp_path / "b.suite.yaml", [case], "A test.", ["sk-live-1"])
+    assert load_suite(suite)[0].origin.raw["model"][0]["stream"] == ["the key ***"]
 
 
 @pytest.mark.parametrize(("name", "message"), [("mine.suite.yaml", "stays"), ("a.txt", "no name")])

@@ -27,6 +27,11 @@ DATA = [
     {"url": f"postgres://ann:a/{SECRET}+b@example.test/db"},
     {"url": f"postgres://ann:it's{SECRET}@example.test/db"},
     {"url": f"https://example.test/#access_token={SECRET}"},
+    {"command": f"curl -s 'https://example.test/?a=1&b=2' -u ann:{SECRET}"},
+    {"command": f'curl --user "ann:{SECRET}" https://ann:{SECRET}2@example.test'},
+    {"command": f"curl -u sk_live_0123456789{SECRET}: example.test"},
+    {"url": f"https://example.test/a?key=AIzaSy0123456789-_{SECRET}&page=2"},
+    {"url": f"https://example.test/a?sv=1&sig=a0%2Bb1%2Fc{SECRET}%3D"},
     {"x-api-key": SECRET},
     {"Proxy-Authorization": f"Basic {SECRET}"},
     {"url": f"https://ann:{SECRET}@example.test/a"},
@@ -52,6 +57,20 @@ def test_a_credential_is_masked_however_it_is_spelled(value, spell):
     assert repr(value) == before
 
 
+def test_a_credential_that_a_stream_splits_is_masked_there_and_elsewhere():
+    thought = {"text": "Hm.", "channel": "reasoning"}
+    case = {"note": SECRET, "model": [{"stream": [thought, "a:/", "/me:hunt", "erTWO@b"]}]}
+    assert mask(case) == {"note": "***", "model": [{"stream": [thought, "a://me:***@b"]}]}
+    assert mask({"stream": [f"a://me:{SECRET}@b", " c"]}) == {"stream": ["a://me:***@b", " c"]}
+
+
+def test_what_a_stream_gives_away_is_masked_earlier_in_the_trace():
+    pieces = [{"kind": "model_delta", "text": text} for text in ("a:/", "/me:hunt", "erTWO@b")]
+    trace = mask_trace([{"kind": "stage_completed", "output": {"word": SECRET}}, *pieces])
+    assert trace[0]["output"] == {"word": "***"}
+    assert "".join(piece["text"] for piece in trace[1:]) == "a://me:***@b"
+
+
 def test_what_stands_around_a_credential_stays():
     headers = [{"name": "Authorization", "value": "Basic abc"}, {"name": "Accept", "value": "a"}]
     assert mask({"url": "https://ann:pw@example.test:8/a@b", "headers": headers}) == {
@@ -68,6 +87,10 @@ def test_what_stands_around_a_credential_stays():
         "https://example.test:8080/a@b and https://example.test:80?to=a@b and ssh://git@host",
         "ssh://git@host:team/repo@v1 and http://[::1]:80/@ann and http://host:{port}/@ann",
         "['http://host:80','ann@example.test']",
+        "curl example.test && docker run -u 1000:1000 a; curl b | date -u +%H:%M; curl -u a:$PW c",
+        "https://example.test/?key=tea&sig=1 and /a?key=user_settings_of_2024_in_full",
+        "https://example.test/?key=0123456789abcdef0123456789abcdef.png",
+        {"stream": ["https://exam", "ple.test/", {"text": "a", "channel": "reasoning"}, 1]},
         "The Bearer of bad news. Authorization: granted",
         'output.key: expected "tea", got "rice"',
     ],

@@ -1,12 +1,14 @@
 """Masking credentials in what we write: credential headers, and passwords and keys in URLs.
 
 A credential is recognized by where it stands, in data or spelled out in text. Once recognized, it
-is masked wherever else it occurs, such as in the input that it came from or in a cut value.
+is masked wherever else it occurs, such as in the input that it came from, in a cut value, or
+across the pieces of a reply's `stream`.
 """
 
 import json
 import re
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import TypeVar, cast
 
 MASK = "***"
@@ -17,7 +19,10 @@ _MIN_SECRET = 6
 # The shortest and the longest part of a secret that is looked for beside a cut.
 _MIN_PART, _MAX_PART = 4, 512
 # Text with none of these holds nothing to recognize, which spares most values the patterns.
-_HINTS = ("://", "auth", "cookie", "headers", "bearer", "-key", "-token", "-secret", "-password")
+_HINTS = (
+    "://", "auth", "cookie", "headers", "bearer", "curl ", "-key", "-token", "-secret", "-password"
+)  # fmt: skip
+_STREAM_KEY = '"stream": ['
 _SENSITIVE = "auth(?!or(?!i))|cookie|key|token|secret|passw|credential|signature|session|jwt"
 _SENSITIVE_NAME = re.compile(_SENSITIVE, re.I)
 _HEADER_ANYWHERE = re.compile(
@@ -40,7 +45,8 @@ _NAMED = re.compile(
 _IN_HEADERS = re.compile(r"""headers\W{0,20}?(?:\.|[{\[][^}]*|[:=] ?\\*["'])\Z""")
 _BEFORE_HEADERS = "headers={"
 _QUERY = r"[?&#](?i:api[_-]?key|(?:access_|auth_)?token|passw(?:or)?d|(?:client_)?secret)="
-_QUERY_KEY = re.compile(_QUERY)
+_KEY, _SIGNATURE = "[?&](?i:key)=", "[?&](?i:sig|(?:x-amz-|x-goog-)?signature)="
+_QUERY_KEY = re.compile(f"{_QUERY}|{_KEY}|{_SIGNATURE}")
 _USER = r"""://[^\s/:@"'\\\[]{0,256}+:"""
 _USER_OR_EMAIL = r"""://[^\s/:"'\\\[]{0,256}+:"""
 _BY_PLACE = re.compile(
@@ -52,6 +58,15 @@ _BY_PLACE = re.compile(
     r"|://([\w-]{20,2048}+)(?=@)"
     rf"""|{_QUERY}([^\s&#"'\\]+)"""
     r"|\bBearer (?=[\w.~+/-]{0,200}\d)([\w.~+/=-]{8,})"
+    # `key` often names an ordinary thing, so its value must look random.
+    rf"|{_KEY}(AIza[\w-]{{20,}}+|[0-9a-f]{{32,}}+|(?=[A-Za-z]{{0,64}}\d)[A-Za-z\d]{{24,}}+)(?![\w./-])"
+    rf"|{_SIGNATURE}([\w%+/=-]{{16,}}+)"
+)
+# Other commands take `-u 1000:1000`. With no password, a long user name is the key.
+_CURL_USER = re.compile(
+    r"\bcurl(?= )(?:[^\n|;&]|&(?!&)|(?<=\\)\n){0,1000}?"
+    rf"\s(?:-[fLsSkv]{{0,4}}u ?|--(?:proxy-)?user )(?:{_QUOTE})?"
+    r"""(?:[^\s:"'\\]{0,256}+:(?![{$<%])([^\s"'\\]+)|([\w-]{20,2048}+):)"""
 )
 
 
@@ -80,11 +95,18 @@ class Masker:
     def learn(self, value: object) -> None:
         """Remember the credentials in `value`."""
         text = value if isinstance(value, str) else json.dumps(value, default=repr)
-        if not may_hold_credentials(text):
+        if _STREAM_KEY not in text and not may_hold_credentials(text):
             return
         count = len(self.secrets)
         self._walk(value, in_headers=False)
         if len(self.secrets) > count:
+            self.remember(self.secrets)
+
+    def remember(self, secrets: Iterable[str]) -> None:
+        """Mask `secrets` wherever they occur."""
+        self.secrets |= set(filter(None, secrets))
+        if self.secrets:
+            self.found_any = True
             longest_first = sorted(self.secrets, key=len, reverse=True)
             self._pattern = re.compile("|".join(map(re.escape, longest_first)))
             self._joined = "\0".join(["", *longest_first, ""])
@@ -108,6 +130,8 @@ class Masker:
             return [self._walk(item, in_headers=in_headers) for item in value]
         if not isinstance(value, dict):
             return value
+        if isinstance(pieces := value.get("stream"), list):
+            value = value | {"stream": list(self._joined_where_split(pieces))}
         # Some APIs list headers as objects with a `name` and a `value`.
         names = {"value": value.get("name", value.get("key"))} if "value" in value else {}
         return {
@@ -116,6 +140,21 @@ class Masker:
             )
             for key, item in value.items()
         }
+
+    def _joined_where_split(self, pieces: list[object]) -> Iterator[object]:
+        """A stream's pieces, with those of one channel joined if they split a credential."""
+        for others, group in groupby(pieces, _beside_text):
+            alike = list(group)
+            if others is not None:
+                texts = [p["text"] if isinstance(p, dict) else str(p) for p in alike]
+                whole = "".join(texts)
+                masked = self._text(whole)
+                if masked != whole and masked != "".join(map(self._text, texts)):
+                    alike = [others | {"text": masked} if others else masked]
+            yield from alike
+
+    def _text(self, text: str) -> str:
+        return self._recognized(self._remembered(text))
 
     def _named(self, name: str, value: object, in_headers: bool) -> object:
         if isinstance(value, str | int) and _is_credential(name, str(value), in_headers):
@@ -138,7 +177,9 @@ class Masker:
         if not may_hold_credentials(text):
             return text
         text = self._hide_spans(text, _named_spans(text))
-        return self._hide_spans(text, (m.span(m.lastindex or 0) for m in _BY_PLACE.finditer(text)))
+        for place in (_BY_PLACE, _CURL_USER):
+            text = self._hide_spans(text, (m.span(m.lastindex or 0) for m in place.finditer(text)))
+        return text
 
     def _hide_spans(self, text: str, spans: Iterable[tuple[int, int]]) -> str:
         parts, done = [], 0
@@ -165,6 +206,13 @@ class Masker:
                 piece = piece[:-size] + MASK if size else piece
             pieces[index] = piece
         return "…".join(pieces)
+
+
+def _beside_text(piece: object) -> dict[str, object] | None:
+    """What a piece of a stream says beside its text. None if it is no such piece."""
+    if isinstance(piece, dict) and isinstance(piece.get("text"), str):
+        return {k: v for k, v in piece.items() if k != "text" and v != "assistant"}
+    return {} if isinstance(piece, str) else None
 
 
 def _named_spans(text: str) -> Iterator[tuple[int, int]]:

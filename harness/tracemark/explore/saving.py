@@ -13,7 +13,6 @@ from tracemark.explore.raw_cases import keys_of, without_results
 from tracemark.explore.recording import Recorder
 from tracemark.kinds.loading import parse_case
 from tracemark.runner import run_case
-from tracemark.suite.masked_source import mask_source
 from tracemark.suite.writer import check_replaceable, workflow_reference, write_suite
 
 _T = TypeVar("_T")
@@ -60,7 +59,10 @@ def masked(value: _T, secrets: Collection[str] = ()) -> _T:
     """Text or JSON without the credentials that we recognize, and without `secrets`."""
     # The longest first, in case one holds another.
     rest = _without(sorted(secrets, key=len, reverse=True), value)
-    return mask_source(cast(_T, rest), Masker())
+    masker = Masker()
+    # A stream may split one.
+    masker.remember(secrets)
+    return masker(cast(_T, rest))
 
 
 def replay_fault(case: JsonObject) -> str:

@@ -15,7 +15,6 @@ from tracemark.explore.live.cases import CASE_SUFFIXES, LiveCase, load_cases, wo
 from tracemark.lab_ui.messages import CaseEntry, CaseView, RunMode
 from tracemark.reference.shapes import Shape
 from tracemark.suite.discovery import find_suites, suite_name
-from tracemark.suite.masked_source import mask_source
 
 
 class Catalog:
@@ -73,7 +72,7 @@ class Catalog:
                 if case := next((c for c in cases if c.written.name == name), None):
                     case = case.with_options(self._options)
                     shown = case.written.origin.raw if case.scripted else case.shown
-                    view["source"] = dump_yaml(mask_source(shown, masker))
+                    view["source"] = dump_yaml(masker(shown))
         except InputError as error:
             view["error"] = masker(str(error))
         return view

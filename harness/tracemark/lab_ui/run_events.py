@@ -13,7 +13,6 @@ from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import ModelRequest
 from tracemark.protocol.masked_trace import TraceMasker
 from tracemark.runner import Result
-from tracemark.suite.masked_source import mask_source
 
 _MAX_REPLIES = 200
 _MAX_PIECES = 10_000
@@ -42,7 +41,7 @@ class RunEvents(Watcher):
 
     def begin(self, case: LiveCase) -> None:
         """Say that `case` starts, and learn its credentials."""
-        mask_source(case.written.origin.raw, self._masker)
+        self._masker.learn(case.written.origin.raw)
         self.status("Running")
 
     def asked(self, request: ModelRequest) -> None:

@@ -1,6 +1,7 @@
 """A trace as we write it: with credentials masked, also where a stream splits them into pieces."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from tracemark._support.masking import Masker, may_hold_credentials
 from tracemark.protocol.events import Event, ModelDelta
@@ -13,7 +14,11 @@ def mask_trace(events: Sequence[Event], masker: Masker | None = None) -> list[Ev
     """`events` masked. `masker` may know credentials from elsewhere in the run."""
     masker = masker or Masker()
     masker.learn(events)
-    if not masker.found_any and not any(event["kind"] == "model_delta" for event in events):
+    # What only a stream gives away may also stand earlier in the trace.
+    for is_stream, run in groupby(events, lambda event: event["kind"] == "model_delta"):
+        if is_stream:
+            masker.learn("".join(str(piece.get("text")) for piece in run))
+    if not masker.found_any:
         return list(events)
     trace = TraceMasker(masker)
     return [masked for event in events for masked in trace.feed(event)] + list(trace.flush())

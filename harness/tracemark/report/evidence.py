@@ -13,7 +13,6 @@ from tracemark.report.results import CaseRecord
 from tracemark.runner import Result, run_case
 from tracemark.suite.case import Case
 from tracemark.suite.discovery import packaged_name
-from tracemark.suite.masked_source import mask_source
 from tracemark.suite.writer import suite_text
 
 # The page offers a case's source under this name.
@@ -36,7 +35,7 @@ def backend_options(backend: str, settings: Settings) -> list[str]:
 def add_evidence(record: CaseRecord, result: Result, options: Sequence[str]) -> None:
     """Add the case's source, its command with `options`, and its trace beside the reference's."""
     case, masker = result.case, result.masker()
-    record.source = suite_text([mask_source(_standalone(case), masker)], quick=True)
+    record.source = suite_text([masker(_standalone(case))], quick=True)
     file = case.origin.file
     # A packaged suite lies where the reader has no file to name.
     target = [COPY_NAME] if packaged_name(file) else [os.path.relpath(file), f"--case={case.name}"]
