@@ -5,7 +5,7 @@ run: modified condition/decision coverage, with boundary values.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import combinations
 
 from tracemark._support.values import Json
@@ -51,13 +51,23 @@ def boundary_goals(graph: WorkflowGraph, samples: Samples) -> list[Goal]:
             others = [other for other in checks if other is not move]
             # The policies of a required call may deny all that this one does, but only later.
             peers = [other for other in others if other.capability == move.capability]
-            for level, allowing in enumerate([others, peers] if peers != others else [others]):
+            for level, allowing in enumerate(
+                [others, peers] if _has_twin(move, others) else [others]
+            ):
                 allowed = all_of(c for other in allowing for c in other.constraints)
                 for index, (title, formula) in enumerate(_of_policy(graph, move)):
                     probe = assume(move.stage, move.source, all_of([allowed, formula]))
                     key = index, level, id(move.policy)
                     moves[f"{move.capability}: {title}", key].append(probe)
     return [Goal(title, probes) for (title, _), probes in moves.items()]
+
+
+def _has_twin(check: Move, others: Sequence[Move]) -> bool:
+    """Whether a policy of another capability allows just the calls that `check` does."""
+    return any(
+        other.capability != check.capability and other.constraints == check.constraints
+        for other in others
+    )
 
 
 def _of_guards(graph: WorkflowGraph, stage: str) -> _Probes:
