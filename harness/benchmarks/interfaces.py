@@ -2,19 +2,23 @@
 
 import argparse
 import asyncio
+import json
 import os
 import subprocess
 import sys
 import tempfile
 from collections.abc import Awaitable, Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple
+from urllib.request import urlopen
 
 import tracemark
 from tracemark._support.documents import dump_yaml
 from tracemark._support.values import JsonObject
+from tracemark.protocol.events import Event
 from tracemark.protocol.trace import dump_trace
 
 ROOT = Path(__file__).parents[2]
@@ -39,13 +43,13 @@ def chain(stages: int, name: str = "Chain") -> str:
     return f"workflow {name} {{\n{body}{ends}}}\n"
 
 
-def case(number: int) -> JsonObject:
+def case(number: int, refused: JsonObject | None = None) -> JsonObject:
     """Each case has a workflow of its own, so that no cache helps."""
     return {
         "name": f"case {number}",
         "workflow": chain(4, f"Chain{number}"),
         "model": {
-            "S0": [{"output": {"n": "high"}}, {"output": {"n": number + 1}}],
+            "S0": [refused or {"output": {"n": "high"}}, {"output": {"n": number + 1}}],
             "S1": [{"output": {"n": 0}}],
             "Stop": [{"output": {}}],
         },
@@ -58,11 +62,26 @@ def write(name: str, text: str) -> str:
     return name
 
 
-def suite(count: int) -> str:
-    name = f"cases-{count}.suite.yaml"
+def loop_case(number: int) -> JsonObject:
+    call: JsonObject = {"tool": "remove", "args": {"path": f"/drafts/{number}"}}
+    return {
+        "name": f"case {number}",
+        "prompt": "Tidy the drafts.",
+        "tools": {"remove": {"params": {"path": "string"}, "always": "removed"}},
+        "model": [{"calls": [call]}, {"text": "Done."}],
+        "expect": {"output": "Done.", "calls": [call]},
+    }
+
+
+def snapshot_case(number: int) -> JsonObject:
+    return case(number) | {"expect": {"snapshot": True}}
+
+
+def suite(count: int, make: Callable[[int], JsonObject] = case) -> str:
+    name = f"{make.__name__}-{count}.suite.yaml"
     if not Path(name).exists():
         # Case by case: a child's peak memory counts from its parent's.
-        write(name, "cases:\n" + "".join(dump_yaml([case(number)]) for number in range(count)))
+        write(name, "cases:\n" + "".join(dump_yaml([make(number)]) for number in range(count)))
     return name
 
 
@@ -107,7 +126,7 @@ def live(streamed: bool, stages: int) -> Cost:
     agent = tracemark.WorkflowAgent(workflow, model=Eager(), max_steps=stages)
 
     async def stream() -> object:
-        return [event async for event in agent.stream()][-1]["output"]
+        return [event async for event in agent.stream()][-1].get("output")
 
     return awaited(stream if streamed else agent.run, {})
 
@@ -135,9 +154,7 @@ def malformed(kilobytes: int) -> Cost:
     text = (
         "{items: [" + "{'name': 'tea', price: 4.5,}, " * (kilobytes * 1000 // 30) + "{'name': 'te"
     )
-    raw = case(0)
-    raw["model"]["S0"][0] = {"text": text}
-    parsed = tracemark.parse_case(raw)
+    parsed = tracemark.parse_case(case(0, {"text": text}))
 
     async def run() -> object:
         return tracemark.run_case(parsed).verdict
@@ -146,7 +163,9 @@ def malformed(kilobytes: int) -> Cost:
 
 
 def diff(count: int) -> Cost:
-    events = [{"kind": "stage_completed", "stage": "A", "output": {"n": n}} for n in range(count)]
+    events: list[Event] = [
+        {"kind": "stage_completed", "stage": "A", "output": {"n": n}} for n in range(count)
+    ]
     traces = write("a.jsonl", dump_trace(events)), write("b.jsonl", dump_trace(events[:-1]))
     return command("tracemark", "diff", *traces, status=1)
 
@@ -155,8 +174,55 @@ def on_workflow(name: str, stages: int) -> Cost:
     return command("tracemark", name, write("chain.nemo", chain(stages)))
 
 
-def on_suite(*options: str) -> Callable[[int], Cost]:
-    return lambda count: command("tracemark", "test", suite(count), *options)
+def on_suite(*options: str, make: Callable[[int], JsonObject] = case) -> Callable[[int], Cost]:
+    return lambda count: command("tracemark", "test", suite(count, make), *options)
+
+
+def generate(stages: int) -> Cost:
+    workflow = write("chain.nemo", chain(stages))
+    return command("tracemark", "simulate", workflow, "--out", "chain.suite.yaml")
+
+
+def mutate(stages: int) -> Cost:
+    generate(stages)
+    return command("tracemark", "test", "chain.suite.yaml", "--mutate")
+
+
+def diff_workflows(stages: int) -> Cost:
+    edited = chain(stages).replace(f"n > {stages - 3} ", f"n >= {stages - 3} ")
+    files = write("old.nemo", chain(stages)), write("new.nemo", edited)
+    return command("tracemark", "diff", *files, status=1)
+
+
+def served(recorded: bool, requests: int) -> Cost:
+    """From the start of `serve`, and of `record` before it, until both have ended."""
+    script = {"name": "x", "prompt": "Hi.", "model": [{"text": "Hello.", "times": requests}]}
+    file = write(
+        "served.suite.yaml", dump_yaml({"cases": [script | {"expect": {"model_calls": requests}}]})
+    )
+    start = perf_counter()
+    with ExitStack() as stack:
+        url = stack.enter_context(listening("serve", file))
+        if recorded:
+            record = listening("record", "--upstream", url, "--out", "recorded.suite.yaml")
+            url = stack.enter_context(record)
+        for number in range(requests):
+            body = {"model": "any", "messages": [{"role": "user", "content": f"Hi {number}."}]}
+            urlopen(f"{url}/chat/completions", json.dumps(body).encode()).close()
+    return Cost(perf_counter() - start)
+
+
+@contextmanager
+def listening(*arguments: str) -> Iterator[str]:
+    child = subprocess.Popen([BIN / "tracemark", *arguments], stdout=subprocess.PIPE, text=True)
+    assert child.stdout is not None
+    try:
+        yield child.stdout.readline().strip()
+    finally:
+        child.terminate()
+        child.communicate()
+    if child.returncode:
+        sys.exit(f"{arguments} exited with {child.returncode}")
 
 
 def through_pytest(count: int) -> Cost:
@@ -169,6 +235,13 @@ def interfaces() -> Iterator[tuple[str, str, tuple[int, ...], Callable[[int], Co
     yield "`pytest`", "cases", (10, 1000, 10_000), through_pytest
     yield "`tracemark test`", "cases", (10, 1000, 10_000), on_suite()
     yield "`test --report`", "cases", (10, 1000, 10_000), on_suite("--report", "report")
+    updating = on_suite("--snapshot-update", make=snapshot_case)
+    yield "`test --snapshot-update`", "cases", (10, 1000), updating
+    yield "`tracemark test`, loops", "cases", (10, 1000), on_suite(make=loop_case)
+    app = f"app:{ROOT}/fixtures/apps/openai_loop/openai_loop.py:run"
+    yield "`--backend app:`", "cases", (10, 100), on_suite("--backend", app, make=loop_case)
+    yield "`tracemark serve`", "requests", (10, 1000), partial(served, False)
+    yield "`tracemark record`", "requests", (10, 1000), partial(served, True)
     for backend in ("nemoir-python", "nemoir-web", "browser"):
         yield f"`--backend {backend}`", "cases", (10, 100, 1000), on_suite("--backend", backend)
     yield "`--backend webllm`", "cases", (1, 10), on_suite("--backend", "webllm")
@@ -177,7 +250,10 @@ def interfaces() -> Iterator[tuple[str, str, tuple[int, ...], Callable[[int], Co
     yield "An agentic call", "host calls", (1, 10, 100), agentic
     yield "`tracemark compile`", "stages", (10, 1000, 10_000), partial(on_workflow, "compile")
     yield "`tracemark simulate`", "stages", (5, 50), partial(on_workflow, "simulate")
-    yield "`tracemark diff`", "events", (100, 10_000, 100_000), diff
+    yield "`simulate --out`", "stages", (5, 50), generate
+    yield "`test --mutate`", "stages", (5, 50), mutate
+    yield "`tracemark diff`, workflows", "stages", (5, 50), diff_workflows
+    yield "`tracemark diff`, traces", "events", (100, 10_000, 100_000), diff
     yield "A malformed reply", "kB", (10, 100, 1000), malformed
 
 
@@ -189,13 +265,15 @@ def shown(cost: Cost) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("only", nargs="?", default="", help="Text in the names of the rows to run.")
+    parser.add_argument(
+        "only", nargs="*", default=[""], help="Text in the names of the rows to run."
+    )
     only = parser.parse_args().only
     print("| Interface | Input | Time, and peak memory past a second |\n| --- | --- | --- |")
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for name, unit, sizes, measure in interfaces():
-            if only in name:
+            if any(text in name for text in only):
                 inputs = " / ".join(f"{size:,}" for size in sizes) + f" {unit}" if unit else ""
                 costs = " / ".join(shown(measure(size)) for size in sizes)
                 print(f"| {name} | {inputs} | {costs} |", flush=True)
