@@ -117,7 +117,8 @@ class App:
         If the case mocks a tool of that name, the mock answers and `tool` does not run. `omit`
         names parameters that do not come from the model, such as a context.
         """
-        name = name or tool.__name__
+        if not (name := name or getattr(tool, "__name__", "")):
+            raise TypeError(f"{tool!r} has no name: write app.watch(tool, NAME)")
         is_mocked = name in self._mocks
         return cast(Tool, watched(lambda: self._run, tool, name, omit, is_mocked=is_mocked))
 

@@ -2,7 +2,10 @@
 
 import asyncio
 import sys
-from collections.abc import Awaitable, Callable, Sequence
+import threading
+import time
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager
 from inspect import isawaitable
 from pathlib import Path
 
@@ -66,7 +69,8 @@ class _Host:
 
     def _ending(self, app: App, run: Run) -> Fields:
         try:
-            output = self._function(app)
+            with _waiting_for_threads():
+                output = self._function(app)
             if isawaitable(output):
                 output = self._loop.run_until_complete(_await_all(output, run))
             return {"status": "completed", "output": _with_nulls(plain(output), app)}
@@ -78,6 +82,19 @@ class _Host:
                 return {"status": "cancelled"}
             message = f"{error}{place_of(error, self._folder)}"
             return {"status": "failed", "error": type(error).__name__, "message": message}
+
+
+@contextmanager
+def _waiting_for_threads() -> Iterator[None]:
+    """Gives the threads that a sync app leaves behind time to show their effects."""
+    earlier = set(threading.enumerate())
+    try:
+        yield
+    finally:
+        deadline = time.monotonic() + _LINGER_SECONDS
+        for thread in set(threading.enumerate()) - earlier:
+            if thread.is_alive():
+                thread.join(deadline - time.monotonic())
 
 
 async def _await_all(output: Awaitable[object], run: Run) -> object:

@@ -59,4 +59,5 @@ def watched(
             ending["value"] = await tool(*args, **kwargs)
         return ending["value"]
 
-    return wraps(tool)(call_async if iscoroutinefunction(tool) else call)
+    is_async = iscoroutinefunction(tool) or iscoroutinefunction(type(tool).__call__)
+    return wraps(tool)(call_async if is_async else call)

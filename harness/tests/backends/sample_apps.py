@@ -5,6 +5,7 @@ import importlib.util
 import inspect
 import json
 import os
+import threading
 import time
 import typing
 import urllib.request
@@ -127,3 +128,17 @@ _conversions = []
 def _convert(function, is_gated=False):
     _conversions.append(function)
     return function, is_gated
+
+
+def leaves_a_thread(app):
+    threading.Timer(0.001, app.tools["look"]).start()
+    return "Done."
+
+
+async def watches_an_object(app):
+    class Look:
+        async def __call__(self):
+            return "seen"
+
+    await app.watch(Look(), "look")()
+    return "Done."

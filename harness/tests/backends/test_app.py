@@ -235,3 +235,14 @@ def test_messages_streams_only_the_broken_arguments_that_it_can(finish, tool, se
             events = re.findall(r"^data: (.*)", connection.getresponse().read().decode(), re.M)
     deltas = (json.loads(event).get("delta", {}) for event in events)
     assert "".join(delta.get("partial_json", "") for delta in deltas) == sent
+
+
+@pytest.mark.parametrize("function", ["leaves_a_thread", "watches_an_object"])
+def test_calls_from_a_late_thread_and_of_an_async_object_are_seen(function):
+    looking = case(
+        tools={"look": {"always": "seen"}},
+        model=[DONE | {"optional": True}],
+        expect={"output": "Done.", "calls": [{"tool": "look"}]},
+    )
+    with app(function) as backend:
+        assert_passes(run_case(looking, backend))
