@@ -1,14 +1,17 @@
 """What every workflow case checks of a backend's compiler, unasked."""
 
+import json
 from collections.abc import Iterator
+from functools import lru_cache
 
 from tracemark.errors import did_you_mean
 from tracemark.kinds.workflow.case import WorkflowCase
+from tracemark.kinds.workflow.compiled import Compiled
 from tracemark.kinds.workflow.expectations import check_ir
 from tracemark.suite.clauses import packaged_clauses
 from tracemark.suite.expect import Observed
 from tracemark.suite.mismatch import Mismatch, differs, unmet
-from tracemark.suite.patterns import difference
+from tracemark.suite.patterns import Difference, difference
 
 # A workflow that breaks one of these was never read, so it shows nothing of any other rule.
 _SYNTAX_RULES = ("syntax.", "ir.shape", "visual.shape")
@@ -61,6 +64,12 @@ def check_lowering(case: WorkflowCase, run: Observed) -> Iterator[Mismatch]:
         return
     if case.expect.ir is not None and any(check_ir(case.expect.ir, run)):
         return
-    # `source` only says which file the text came from.
-    if found := difference(ours | {"source": None}, theirs | {"source": None}):
+    if found := _lowering_difference(case.compiled, json.dumps(theirs)):
         yield differs(("ir",), found, 0)._replace(route=("workflow",))
+
+
+# Each mode and each run of a case brings the same IR again.
+@lru_cache(maxsize=1)
+def _lowering_difference(ours: Compiled, theirs: str) -> Difference | None:
+    # `source` only says which file the text came from.
+    return difference((ours.ir or {}) | {"source": None}, json.loads(theirs) | {"source": None})
