@@ -67,8 +67,9 @@ cases:
       ledger:
         - {kind: run_started, sequence: 1}
         - {kind: model_completed, model_call_id: m-1, stage_visit_id: s-1, metadata: {response_bytes: 54}}
-        - {kind: tool_call_started, tool_call_id: t-1, args: {question: {$redacted: {value_type: string, length: 12}}}, redacted_fields: [/args/question]}
+        - {kind: tool_call_started, tool_call_id: t-1, args: {question: {$redacted: {token: r-1, value_type: string, length: 12}}}, redacted_fields: [/args/question]}
         - {kind: tool_call_failed, tool_call_id: t-1, error: tool_failed, metadata: {error_type: ToolInvocationError}}
+        - {kind: tool_call_started, args: {question: {$redacted: {token: r-2}}}}
         - {kind: tool_call_completed, tool_call_id: t-2, metadata: {result_status: ok, result_type: string}}
         - {kind: model_retry, model_call_id: m-1, metadata: {category: tool_call, max_retries: 32}}
         - {kind: model_completed, model_call_id: m-2, metadata: {response_bytes: 8}}
@@ -289,7 +290,7 @@ cases:
         input { key: string v: json }
         policy { deny browser.storage.read(key) if key.starts_with("Bearer") or not key.contains("horse") }
         stage A { exec: browser.storage.read(key: key) output: { text: string tags: string[] } }
-        stage B { prompt: "b" input: A.text output: { n: number } transition if n * 2 > 3 and n < 9 => C transition else => B }
+        stage B { prompt: "b" input: A.text output: { n: number } transition if n > 9 or (n * 2 > 3 and not n < 1) => C transition else => B }
         stage C { exec: http.fetch(url: "mock:a", method: "POST", headers: v) }
       }
     inputs: {key: the correct-horse-battery key, v: {Cookie: own-crumb}}
@@ -323,6 +324,7 @@ cases:
         stage B { prompt: "b" input: A.note }
         stage C { exec: browser.storage.read(key: "k") }
         stage D { exec: browser.storage.read(key: "k") }
+        stage E { exec: browser.storage.read(key: "k") }
       }
     inputs:
       v: &odd {text: "\b\t\n\f\r\x01\"\\é😀", "\uFF21": 1, "😀": 2, é: [1.0e-7, 0.5, null]}
@@ -332,11 +334,12 @@ cases:
         results:
           - value: {places: [/srv/repo/a, /srv/repo/keys/own-key, /srv/own-place, /srv/own-place, /srv/repository/own-file]}
           - value: {many: [&secret correct-horse-battery, *secret, *secret, *secret, *secret, *secret, *secret, *secret, *secret, *secret]}
+          - value: {many: [&token Bearer own-token, *token, *token, *token, *token, *token, *token, *token, *token, *token]}
     model: {A: *done}
     expect:
       vault_hides: [own-]
       vault: [{payload: {v: *odd}}, {payload: {result: {places: [$repo/a, path-1, path-2, path-2, path-3]}}}]
-      report: {ok: true, steps: 3}
+      report: {ok: true, steps: 4}
 
   - name: a refused approval replays as a failed run
     covers: [archive.replays, archive.vault]

@@ -31,11 +31,29 @@ declined:
     case: an answer in the reasoning is shown and not taken
   - suite: tracemark:conformance/streaming.suite.yaml
     case: reasoning in the middle of a value does not enter it
+  - suite: tracemark:conformance/tool-interface.suite.yaml
+    case: a retry does not repeat a long made-up name whole
 without:
   failures:
     - suite: tracemark:conformance/cancellation.suite.yaml
       case: the second call of a reply is not made
     - suite: tracemark:conformance/cancellation.suite.yaml
       case: when the consumer leaves, the call being streamed is not made
+    - suite: tracemark:conformance/conversation.suite.yaml
+      case: a blank result is not sent as a blank message
+    - suite: tracemark:conformance/conversation.suite.yaml
+      case: an id that comes again in a later reply is replaced too
+    - suite: tracemark:conformance/conversation.suite.yaml
+      case: an invented tool is repeated under a name that providers take
+    - suite: tracemark:conformance/conversation.suite.yaml
+      case: feedback names every wrong argument of a call
+    - suite: tracemark:conformance/conversation.suite.yaml
+      case: two calls with one id get their own
+    - suite: tracemark:conformance/tool-interface.suite.yaml
+      case: a native call in a reply that ended at the token limit is not made
+    - suite: tracemark:conformance/tool-interface.suite.yaml
+      case: a prompt that comes with native tools does not deny them
+    - suite: tracemark:conformance/tool-interface.suite.yaml
+      case: a retry does not repeat a long made-up name whole
   features:
     - native

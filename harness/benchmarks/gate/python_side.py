@@ -36,11 +36,11 @@ class PythonSide:
     def __init__(self, folder: Path) -> None:
         release = install.locate_runtime(install.PINNED_VERSION).folder
         self.sources = shutil.copytree(release / "nemoir_runtime", folder / "nemoir_runtime")
-        install.install_dependencies()
+        dependencies = install.DEPENDENCIES.install()
         os.environ |= {"LITELLM_LOCAL_MODEL_COST_MAP": "True", "LITELLM_MODE": "PRODUCTION"}
         os.environ |= {
             "PYTHONHASHSEED": "0",
-            "PYTHONPATH": os.pathsep.join([str(install.dependencies_folder()), *sys.path]),
+            "PYTHONPATH": os.pathsep.join([str(dependencies), *sys.path]),
         }
         _FORKS.set_forkserver_preload(["litellm", "openai.resources", "run"])
         script = npm.bundle(["node-compiler"], "node") / "node-compiler.js"
