@@ -118,7 +118,7 @@ class Eager:
     """Goes on at every stage. It reads each prompt, as a real adapter does."""
 
     async def complete(self, request: tracemark.ModelRequest) -> str:
-        return '{"n": 1e6}' if request.messages[1]["content"].startswith("Step") else "{}"
+        return '{"n": 1e6}' if str(request.messages[1]["content"]).startswith("Step") else "{}"
 
 
 def live(streamed: bool, stages: int) -> Cost:
@@ -196,7 +196,11 @@ def diff_workflows(stages: int) -> Cost:
 
 def served(recorded: bool, requests: int) -> Cost:
     """From the start of `serve`, and of `record` before it, until both have ended."""
-    script = {"name": "x", "prompt": "Hi.", "model": [{"text": "Hello.", "times": requests}]}
+    script: JsonObject = {
+        "name": "x",
+        "prompt": "Hi.",
+        "model": [{"text": "Hello.", "times": requests}],
+    }
     file = write(
         "served.suite.yaml", dump_yaml({"cases": [script | {"expect": {"model_calls": requests}}]})
     )
@@ -214,7 +218,12 @@ def served(recorded: bool, requests: int) -> Cost:
 
 @contextmanager
 def listening(*arguments: str) -> Iterator[str]:
-    child = subprocess.Popen([BIN / "tracemark", *arguments], stdout=subprocess.PIPE, text=True)
+    child = subprocess.Popen(
+        [BIN / "tracemark", *arguments],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        text=True,
+    )
     assert child.stdout is not None
     try:
         yield child.stdout.readline().strip()
