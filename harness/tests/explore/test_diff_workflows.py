@@ -56,6 +56,23 @@ def test_an_edit_of_the_realistic_workflow_shows(old, new, kind, widens, stages)
             assert run_case(parse_case(case)).verdict == verdict
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "widens"),
+    [
+        ('exec: os.shell(command: "ls")', 'prompt: "p" requires: os.shell', True),
+        ('exec: os.shell(command: "ls")', "exec: os.shell(command: given)", True),
+        ("exec: os.shell(command: given)", "exec: os.shell(command: A.said)", True),
+        ("exec: os.shell(command: A.said)", 'exec: os.shell(command: "ls")', False),
+        ('prompt: "p" requires: os.shell', "exec: os.shell(command: A.said)", False),
+    ],
+)
+def test_a_call_that_is_no_longer_fixed_lets_more_through(old, new, widens):
+    source = """workflow W { input { given: string }
+      stage A { prompt: "p" output: { said: string } } stage B { WORK } }"""
+    changes = changes_of(source.replace("WORK", old), source.replace("WORK", new))
+    assert [bool(change.widens) for change in changes if change.kind == "exec"] == [widens]
+
+
 def guarded(condition, a="number"):
     return f"""workflow W {{ stage A {{ prompt: "p" output: {{ a: {a} b: number c: number }}
       transition if {condition} => B transition else => C }}

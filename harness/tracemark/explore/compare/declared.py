@@ -55,7 +55,8 @@ def _of_stage(old: ir.Node, new: ir.Node, index: int) -> Iterator[Change]:
         # No model sees these reads, so all that counts is which values must be there.
         reads = _needed(old), _needed(new)
         if not equal(_call(old), _call(new)):
-            yield change("exec", "makes another call", _work(old), _work(new), "execution", gain)
+            more = gain or _freed(old, new)
+            yield change("exec", "makes another call", _work(old), _work(new), "execution", more)
             arguments = {text for node in (old, new) for text in _arguments(node).values()}
             reads = sorted(set(reads[0]) - arguments), sorted(set(reads[1]) - arguments)
     if reads[0] != reads[1]:
@@ -91,6 +92,28 @@ def _capabilities(node: ir.Node) -> set[str]:
 def _gain(node: ir.Node, had: set[str]) -> str:
     gained = sorted(_capabilities(node) - had)
     return f"{node.id} can now call {', '.join(gained)}" if gained else ""
+
+
+def _freed(old: ir.Node, new: ir.Node) -> str:
+    """What was fixed in the call of `old`, and is open in `new`."""
+    if not isinstance(call := old.execution, ir.ToolExecution):
+        return ""
+    if not isinstance(new.execution, ir.ToolExecution):
+        is_kept = call.capability in model_capabilities(new)
+        return f"the model of {new.id} now chooses its calls of {call.capability}" * is_kept
+    names = [
+        name
+        for name, arg in new.execution.args.items()
+        if _openness(arg) > _openness(call.args.get(name))
+    ]
+    return f"{new.id} passes more values as {', '.join(names)}" if names else ""
+
+
+def _openness(arg: ir.Expr | None) -> int:
+    """The author chooses a literal, the caller an input, and a model or a tool an output."""
+    if not isinstance(arg, ir.RefExpr):
+        return 0
+    return 2 if isinstance(arg.ref, ir.OutputRef) else 1
 
 
 def _call(node: ir.Node) -> JsonObject | None:
