@@ -325,6 +325,14 @@ def test_invariants_test_the_values_in_the_vault(plain):
     assert plain.checked("invariants: [{never: Get if Ask.score < 6}]")[0] == 0
 
 
+def test_an_invariant_may_test_a_path_that_a_stage_gave(record, tmp_path):
+    rule = "invariants: [{never: Save WORD cwd.contains(Edit.file)}]"
+    raw = editing(str(tmp_path), {"output": {"file": str(tmp_path / "a.txt")}})
+    run = record(PYTHON, raw)
+    assert [run.checked(rule.replace("WORD", word))[0] for word in ("if", "unless")] == [1, 0]
+    assert run.checked(rule.replace("Save WORD", "Edit unless"))[0] == 1
+
+
 @pytest.mark.parametrize("runtime", [PYTHON, WEB])
 def test_invariants_on_an_archive_without_a_vault(record, runtime):
     run = record(runtime, fetching(get("mock:a"), score(6)), audit=True)

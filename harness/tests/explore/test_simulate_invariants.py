@@ -32,6 +32,9 @@ TRIAL = """
   }
   stage Accept { exec: os.shell(command: "make") }
 """
+PICK = 'stage Pick { prompt: "p" output: { file: path spare: path? word: string note: string? } }'
+STORE = "stage Store { exec: fs.write(path: Pick.file, content: Pick.word) }"
+CONFINED = "policy { deny fs.write(path) if not root.contains(path) }"
 
 
 def before(trigger, required="user.confirm"):
@@ -96,6 +99,22 @@ def load(tmp_path, body, text):
         ('never: os.shell(command) if command.eq("make") and Try.score < 0', TRIAL, "breached"),
         ("never: Accept", TRIAL, "breached"),
         ("never: fs.write unless Ask.ok", ASKS + SAVE + END, "proved"),
+        ("never: fs.write(path) unless path.eq(Pick.file)", CONFINED + PICK + STORE, "proved"),
+        ("never: fs.write(path) unless path.eq(Pick.file)", PICK + WRITES, "breached"),
+        ("never: End unless root.contains(Pick.file)", PICK + STORE + END, "breached"),
+        ("never: End unless root.contains(Pick.file)", CONFINED + PICK + STORE + END, "proved"),
+        ("never: fs.write(content) unless Pick.word in [content]", PICK + STORE, "proved"),
+        ('never: End if Pick.word.starts_with("rm ")', PICK + END, "breached"),
+        # A method is false of a missing value.
+        ('never: End unless Pick.word.contains("")', PICK + END, "proved"),
+        ('never: End unless Pick.note.contains("")', PICK + END, "breached"),
+        (
+            "never: End unless Pick.spare.eq(Pick.spare)",
+            CONFINED + PICK + STORE + END,
+            "breached",
+        ),
+        ("never: Pick unless root.contains(Pick.file)", PICK + END, "breached"),
+        ("never: Pick if root.contains(Pick.file)", PICK + END, "proved"),
         # A model's call can fail, and the run goes on.
         (
             "{each: Save, after: os.shell, since: os.shell}",
@@ -151,6 +170,7 @@ def test_an_invariant_gets_its_status(tmp_path, rule, body, status):
         ("invariants:\n  - never: fs.write(path) if path.eq(home)", 2, "unknown name 'home'"),
         ("invariants:\n  - each: Edit\n    afer: Edit", 3, "did you mean 'after'"),
         ("invariants:\n  - never: Edit unless Edit.score > 1", 2, "has no output 'score'"),
+        ("invariants:\n  - never: Edit unless root.eq(Edit.file)", 2, "has no output 'file'"),
         ("invariants:\n  - never: Edit unless root", 2, "must be a bool"),
         ("invariants:\n  - never: Edit when root", 2, "cannot be read"),
         ("invariants:\n  - never: Edit if 1 >", 2, "expected"),

@@ -131,7 +131,9 @@ class Compiler:
             base = self.base(scope)
             for name in inputs:
                 self.paths.check_input(base, name, str(scope[INPUTS][name]))
-            return holds(base, str(left(scope, args)), str(right(scope, args)))
+            a, b = left(scope, args), right(scope, args)
+            # An invariant may name an output that has no value.
+            return a is not None and b is not None and holds(base, str(a), str(b))
 
         return evaluate
 

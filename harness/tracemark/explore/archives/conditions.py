@@ -85,8 +85,10 @@ class Conditions:
     def _path_truth(
         self, call: ir.MethodCall, compiler: Compiler, scope: Scope, args: JsonObject
     ) -> bool | None:
-        written = [str(compiler.expr(side)(scope, args)) for side in (call.receiver, call.args[0])]
-        if HIDDEN in written:
+        values = [compiler.expr(side)(scope, args) for side in (call.receiver, call.args[0])]
+        if None in values:
+            return False
+        if HIDDEN in (written := list(map(str, values))):
             return None
         joined = [TEXT_PATHS.join(compiler.base(scope), path) for path in written]
         (left, right), starts = map(posixpath.normpath, joined), list(map(_start, joined))
@@ -94,6 +96,9 @@ class Conditions:
             return None
         if starts[0] == starts[1]:
             return compiler.expr(call)(scope, args) is True
+        # What follows rests on how the recorder treats the paths of calls.
+        if any(isinstance(part, ir.OutputRef) for part in _parts(call)):
+            return None
         if call.method != "contains":
             names = {posixpath.basename(left), posixpath.basename(right)}
             return False if len(names) == 2 and not {left, right} & set(starts) else None

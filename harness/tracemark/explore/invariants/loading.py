@@ -8,8 +8,9 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from tracemark._support.documents import Document, load_document
-from tracemark.dsl.conditions import lower_policy
-from tracemark.dsl.lexer import Scanner
+from tracemark._support.values import JsonObject
+from tracemark.dsl.conditions import lower_expression
+from tracemark.dsl.lexer import NAME, Scanner, Terminal
 from tracemark.dsl.parser import parse_policies
 from tracemark.dsl.syntax import SourceFault
 from tracemark.errors import did_you_mean
@@ -17,12 +18,16 @@ from tracemark.ir import models as ir
 from tracemark.ir.catalog import CATALOG, CONFIRM, required_params
 from tracemark.ir.expressions import Scope
 from tracemark.ir.faults import Fault
+from tracemark.ir.parts import output_ref
 from tracemark.suite.model import SuiteModel
 
 _NEVER = re.compile(
     r"(?:start\s+(?!(?:if|unless)\b))?(?P<subject>[\w.]+)\s*(?P<parameters>\([^()]*\))?"
     r"\s*(?:\b(?P<word>if|unless)\b(?P<condition>.+))?",
     re.DOTALL,
+)
+_OUTPUT = Terminal(
+    NAME.label, re.compile(rf"{NAME.pattern.pattern}\.{NAME.pattern.pattern}(?!\s*\()")
 )
 Form = Literal["after", "then", "confirmed", "never"]
 
@@ -122,6 +127,13 @@ def _read(document: Document, index: int, written: _Written, workflow: ir.Workfl
     return replace(invariant(f"never {written.never.strip()}", "never", subject), when=when)
 
 
+class _RuleScanner(Scanner):
+    """Takes `Stage.output` for a name, so that it may also stand before a method and in one."""
+
+    def name(self) -> str:
+        return self.match(_OUTPUT) or super().name()
+
+
 class _RuleScope(Scope):
     """What a policy sees, and also the stages' outputs."""
 
@@ -135,11 +147,24 @@ def _condition(match: re.Match[str], workflow: ir.Workflow) -> ir.Policy:
     # The grammar wants a parameter, so a name that no input has stands in for none.
     unused = "x" * (1 + max((len(given.id) for given in workflow.inputs), default=0))
     head = f"deny subject{match['parameters'] or f'({unused})'}"
-    written, *more = parse_policies(Scanner(f"{head} if {condition}"))
-    policy = ir.Policy.model_validate(lower_policy(written))
-    if more or policy.condition is None:
+    written, *more = parse_policies(_RuleScanner(f"{head} if {condition}"))
+    assert written.condition is not None
+    names = written.trigger.parameters if match["parameters"] else []
+
+    def resolve(name: str) -> JsonObject:
+        stage, is_output, field = name.partition(".")
+        kind = "bound" if name in names else "input"
+        return output_ref(stage, field) if is_output else {"kind": kind, "name": name}
+
+    test = lower_expression(written.condition, resolve)
+    trigger = {"capability": subject, "bind": {n: {"kind": "arg", "name": n} for n in names}}
+    policy = ir.Policy.model_validate(
+        {"id": match[0], "kind": "deny", "trigger": trigger, "condition": test}
+    )
+    assert policy.condition is not None
+    if more:
         raise Fault("", "`never` takes one subject and its condition", policy)
-    bind = policy.trigger.bind if match["parameters"] else {}
+    bind = policy.trigger.bind
     parameters = required_params(CATALOG.get(subject, {}))
     for name in bind.keys() - parameters.keys():
         hint = did_you_mean(name, parameters)
@@ -149,5 +174,4 @@ def _condition(match: re.Match[str], workflow: ir.Workflow) -> ir.Policy:
     scope = _RuleScope("policy", visible.inputs, visible.outputs, bound)
     scope.expect(policy.condition, "bool", "", "the condition")
     forbidden = policy.condition if match["word"] == "if" else ir.Not(expr=policy.condition)
-    trigger = ir.Trigger(capability=subject, bind=bind)
-    return ir.Policy(id=match[0], kind="deny", trigger=trigger, condition=forbidden)
+    return policy.model_copy(update={"condition": forbidden})

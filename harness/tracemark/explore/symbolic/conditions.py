@@ -177,8 +177,14 @@ class Conditions:
 
     def _method(self, call: ir.MethodCall) -> Outcome:
         a, b = self.value(call.receiver), self.value(call.args[0])
+        # Only an invariant can name an output here. A bound argument always has a value.
+        present = all_of(
+            self.present(self.ref(side.ref))
+            for side in (call.receiver, call.args[0])
+            if isinstance(side, ir.RefExpr) and isinstance(side.ref, ir.OutputRef)
+        )
         if not self.is_path(call.receiver):
-            return Outcome(term(call.method, a, b))
+            return Outcome(all_of([present, term(call.method, a, b)]))
         base = self.base
         refusals = [
             term("ambiguous", base, self.ref(side.ref))
@@ -186,9 +192,9 @@ class Conditions:
             if isinstance(side, ir.RefExpr) and isinstance(side.ref, ir.InputRef)
             if base not in (NO_BASE, BASE_DIR) and self.ref(side.ref) != base
         ]
-        unresolved = any_of([*refusals, term("unresolved", base, a, b)])
+        unresolved = any_of([*refusals, all_of([present, term("unresolved", base, a, b)])])
         op = "within" if call.method == "contains" else "same"
-        return Outcome(term(op, base, a, b), unresolved=unresolved)
+        return Outcome(all_of([present, term(op, base, a, b)]), unresolved=unresolved)
 
     def _equality(self, left: ir.Expr, right: ir.Expr) -> Outcome:
         kind, sides = self._type(left), (left, right)
