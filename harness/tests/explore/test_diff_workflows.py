@@ -79,6 +79,11 @@ def guarded(condition, a="number"):
       stage @exit B {{ prompt: "b" }} stage @exit C {{ prompt: "c" }} }}"""
 
 
+def test_conditions_that_differ_only_by_rounding_come_with_a_run():
+    changes = changes_of(guarded("a - b > c"), guarded("a > b + c"))
+    assert [(c.unknown, c.witness.now) for c in changes] == [("", f"A goes to {s}") for s in "BC"]
+
+
 def policed(policies, inputs=""):
     return f"""workflow W {{ {inputs} policy {{ {policies} }}
       stage A {{ prompt: "p" requires: os.shell, fs.read, user.confirm }} }}"""

@@ -191,9 +191,9 @@ def test_checking_a_trace_loads_no_solver():
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
-def test_an_invariant_that_holds_only_for_real_numbers_is_not_proved(tmp_path):
+def test_an_invariant_that_holds_only_for_real_numbers_is_breached(tmp_path):
     score, base, bar = 1.1, 1, 0.1
     assert score - base > bar
     assert not score > base + bar
     rules = "invariants: [never: Accept unless Try.score > Base.score + Base.bar]"
-    assert simulate(*load(tmp_path, TRIAL, rules)).invariants[0].status != "proved"
+    assert simulate(*load(tmp_path, TRIAL, rules)).invariants[0].status == "breached"

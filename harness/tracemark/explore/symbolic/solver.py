@@ -1,5 +1,6 @@
 """Small questions to z3. Each has a resource limit and no clock, so its answer is repeatable."""
 
+import random
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import TypeAlias
@@ -28,6 +29,7 @@ Lookup: TypeAlias = Callable[[Variable], Json]
 # In z3's own units of work. Either takes a few tenths of a second to spend.
 _LIMIT, _DOUBLES_LIMIT = 300_000, 3_000_000
 _MAX_GUESSES = 24
+_MAX_DRAWS, _MAX_DRAWN_VARIABLES = 1500, 6
 
 
 class Solver:
@@ -137,6 +139,7 @@ class Solver:
         return _simplified(found, present, fits) if found is not None and fits(found) else None
 
     def _models(self, constraints: tuple[Term, ...], doubles: bool) -> Iterator[Values]:
+        yield from _tenths(constraints) if doubles else ()
         encoding = (Doubles if doubles else Exact)(self._context)
         encoded = list(map(encoding.formula, constraints))
         attempts: list[Callable[[], list[Z3]]]
@@ -180,6 +183,15 @@ def _read(
             continue
         if value is not None or variable.type.endswith("?"):
             yield variable, value
+
+
+def _tenths(constraints: Sequence[Term]) -> Iterator[Values]:
+    """Sums of tenths often round, so these find in a moment what z3 may not find in its budget."""
+    found = dict.fromkeys(v for constraint in constraints for v in variables(constraint))
+    numbers = [variable for variable in found if variable.type.removesuffix("?") == "number"]
+    pick = random.Random(0)
+    for _ in range(_MAX_DRAWS if 1 < len(numbers) <= _MAX_DRAWN_VARIABLES else 0):
+        yield {variable: pick.randint(1, 15) / 10 for variable in numbers}
 
 
 def _guesses(variable: Variable, formula: Term) -> Iterator[Json]:
