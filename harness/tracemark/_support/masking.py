@@ -64,7 +64,7 @@ _BY_PLACE = re.compile(
 )
 # Other commands take `-u 1000:1000`. With no password, a long user name is the key.
 _CURL_USER = re.compile(
-    r"\bcurl(?= )(?:[^\n|;&]|&(?!&)|(?<=\\)\n){0,1000}?"
+    r"\bcurl(?= )(?:(?!curl )[^\n|;&]|&(?!&)|(?<=\\)\n){0,1000}?"
     rf"\s(?:-[fLsSkv]{{0,4}}u ?|--(?:proxy-)?user )(?:{_QUOTE})?"
     r"""(?:[^\s:"'\\]{0,256}+:(?![{$<%])([^\s"'\\]+)|([\w-]{20,2048}+):)"""
 )
