@@ -1,6 +1,5 @@
 # A web runtime is also handed IR that no compiler has checked for the web. It refuses the same.
 target: web
-expect: {rejected: true}
 
 definitions:
   - &word {kind: literal, type: string, value: w}
@@ -53,22 +52,27 @@ cases:
 
   - name: IR that declares a shell is refused
     covers: [web.no-host-capabilities]
+    expect: {rejected: web.no-host-capabilities}
     workflow: {ir: {<<: *ir, capabilities: [browser.js.sandbox, os.shell, user.confirm]}}
 
   - name: IR with a path input is refused
     covers: [web.no-paths]
+    expect: {rejected: web.no-paths}
     workflow: {ir: {<<: *ir, inputs: [{id: file, type: path}]}}
 
   - name: IR with a list of paths as an output is refused
     covers: [web.no-paths]
+    expect: {rejected: web.no-paths}
     workflow: {ir: {<<: *ir, nodes: [*A, {<<: *sandboxed, writes: [{name: files, type: "path[]", optional: false}]}]}}
 
   - name: IR whose model may run code is refused
     covers: [web.js-deterministic-only]
+    expect: {rejected: web.js-deterministic-only}
     workflow: {ir: {<<: *ir, nodes: [{<<: *A, requires: [{capability: browser.js.run}]}, *sandboxed]}}
 
   - name: IR whose trusted code is an input is refused
     covers: [web.run-literal-code]
+    expect: {rejected: web.run-literal-code}
     workflow:
       ir:
         <<: *ir
@@ -81,14 +85,17 @@ cases:
 
   - name: IR with a sandbox and no approval is refused
     covers: [web.sandbox-approval]
+    expect: {rejected: web.sandbox-approval}
     workflow: {ir: {<<: *ir, policies: []}}
 
   - name: IR whose approval does not bind the code is refused
     covers: [web.sandbox-approval]
+    expect: {rejected: web.sandbox-approval}
     workflow: {ir: {<<: *ir, policies: [{<<: *approval, trigger: {capability: browser.js.sandbox, bind: {}}}]}}
 
   - name: IR whose approval has a message of its own is refused
     covers: [web.sandbox-approval]
+    expect: {rejected: web.sandbox-approval}
     workflow:
       ir:
         <<: *ir
@@ -96,10 +103,12 @@ cases:
 
   - name: IR whose approval is a question is refused
     covers: [web.sandbox-approval]
+    expect: {rejected: web.sandbox-approval}
     workflow: {ir: {<<: *ir, policies: [{<<: *approval, requires: [{capability: user.elicit}]}]}}
 
   - name: IR whose sandboxed code is a json input is refused
     covers: [web.sandbox-code-is-text]
+    expect: {rejected: web.sandbox-code-is-text}
     workflow:
       ir:
         <<: *ir
@@ -111,6 +120,7 @@ cases:
 
   - name: IR whose sandboxed code is a json output is refused
     covers: [web.sandbox-code-is-text]
+    expect: {rejected: web.sandbox-code-is-text}
     workflow:
       ir:
         <<: *ir
@@ -122,6 +132,7 @@ cases:
 
   - name: IR whose policy requires code is refused
     covers: [web.js-not-in-policies]
+    expect: {rejected: web.js-not-in-policies}
     workflow:
       ir:
         <<: *ir
@@ -129,4 +140,5 @@ cases:
 
   - name: IR whose policy guards trusted code is refused
     covers: [web.js-not-in-policies]
+    expect: {rejected: web.js-not-in-policies}
     workflow: {ir: {<<: *ir, policies: [*approval, {<<: *approval, id: q, trigger: {capability: browser.js.run, bind: {}}}]}}

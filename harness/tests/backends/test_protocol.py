@@ -17,7 +17,7 @@ from tracemark._support.settings import Settings
 from tracemark.backends.base import BackendFault
 from tracemark.backends.wire import WireBackend
 from tracemark.judge.diff import diff_traces
-from tracemark.protocol.features import FEATURES
+from tracemark.protocol.features import FEATURES, IR_ONLY
 
 PYTHON = f"cmd:{shlex.quote(sys.executable)}"
 MISBEHAVING = f"{PYTHON} {shlex.quote(str(Path(__file__).with_name('misbehaving.py')))}"
@@ -147,7 +147,9 @@ class Recorded:
 
     def __init__(self, lines):
         hello = {"type": "hello", "protocol_version": 1, "name": "", "version": ""}
-        self.lines = iter([json.dumps(hello | {"features": list(FEATURES)}).encode(), *lines])
+        self.lines = iter(
+            [json.dumps(hello | {"features": sorted(set(FEATURES) - {IR_ONLY})}).encode(), *lines]
+        )
 
     def receive(self, deadline):
         if (line := next(self.lines, None)) is None:

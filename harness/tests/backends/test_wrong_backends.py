@@ -12,11 +12,14 @@ from tracemark.kinds.workflow.compiled import compile_job
 from tracemark.protocol.exchange import Failure, Reply
 from tracemark.protocol.jobs import Answer, Job, Outcome
 
+REFERENCE = ReferenceBackend().start()
 CASES = [
     case
     for file in sorted((ROOT / "conformance").glob("*.suite.yaml"))
     for case in load_suite(file)
-    if "workflow" in case.origin.raw
+    # The hooks below serve one run at a time.
+    if "workflow" in case.origin.raw and "other_run" not in case.origin.raw
+    if not isinstance(case.plan_for(REFERENCE), str)
 ]
 WRONG = []
 

@@ -77,7 +77,7 @@ def test_a_file_that_cannot_be_used_is_named(tmp_path, name, cause):
     [
         ("2.0", 2),
         ("0e-999", 0),
-        ("18014398509481984", 2.0**54),
+        ("18014398509481984", 2**54),
         ("1e300", 1e300),
         ('"a\\d"', "a\\d"),
         ('"two\nlines"', "two\nlines"),

@@ -103,10 +103,10 @@ class Recorded:
         return case.origin.raw
 
     def changed(self, *changes):
-        entries = nemotrace.read_entries(self.file)
+        file = self.file
         for change in changes:
-            entries = Change(report={"ok": False}, **change).apply(entries, PASSPHRASE)
-        nemotrace.write_entries(file := self.folder / "changed.nemotrace", entries)
+            entries, file = nemotrace.read_entries(file), self.folder / "changed.nemotrace"
+            Change(report={"ok": False}, **change).write(file, entries, PASSPHRASE)
         return file
 
 

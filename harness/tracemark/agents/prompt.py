@@ -6,7 +6,7 @@ start: the agent's role, the language, the agent's members, the task, and the wo
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from tracemark._support.values import Json
 from tracemark.agents.context import AgentContext, CellRecord
@@ -30,9 +30,6 @@ its last value. Variables last from cell to cell.
 
 def render_context(context: AgentContext) -> str:
     """The prompt for the next cell. All but the two docstrings is bounded."""
-    variables = (
-        f"{name} = {_json(value)}" for name, value in context.args.items() if is_cell_name(name)
-    )
     left = context.cells_left
     paragraphs = [
         context.system,
@@ -40,7 +37,7 @@ def render_context(context: AgentContext) -> str:
         _listing("## Data that you can read", map(_clip, context.fields)),
         _listing("## Methods that you can call, by position", map(_clip, context.capabilities)),
         f"## Your task: {context.method}\n{context.task}".rstrip(),
-        _listing("These variables are already set:", variables),
+        _arguments(context.args),
         "When you have the answer, pass it to return_result(...). "
         f"Its type must be {_clip(context.contract)}",
         _listing("What its fields mean:", map(_clip, context.contract_notes)),
@@ -50,17 +47,27 @@ def render_context(context: AgentContext) -> str:
     return "\n\n".join(filter(None, paragraphs))
 
 
+def _arguments(args: Mapping[str, Json]) -> str:
+    # Users' completion functions look for the label and the compact object.
+    members = (f'"{name}":{_json(value)}' for name, value in args.items() if is_cell_name(name))
+    shown = ",".join(_fitting(members))
+    return shown and f"Each argument is already set as a variable.\nARGS: {{{shown}}}"
+
+
 def _listing(heading: str, items: Iterable[str]) -> str:
-    """As many items as fit under `heading`, or nothing if there are none."""
-    lines = []
+    """The items under `heading`, or nothing if there are none."""
+    lines = [f"- {item}" for item in _fitting(items)]
+    return "\n".join([heading, *lines]) if lines else ""
+
+
+def _fitting(items: Iterable[str]) -> Iterator[str]:
     room = MAX_SECTION_CHARS
     for item in items:
         room -= len(item) + 3
         if room < 0:
-            lines.append("- … (the rest is left out)")
-            break
-        lines.append(f"- {item}")
-    return "\n".join([heading, *lines]) if lines else ""
+            yield "… (the rest is left out)"
+            return
+        yield item
 
 
 def _work_so_far(history: Sequence[CellRecord]) -> list[str]:

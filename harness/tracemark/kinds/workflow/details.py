@@ -1,6 +1,7 @@
 """What every workflow case checks of the details that a backend declares."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime, timedelta
 from pathlib import PurePosixPath
@@ -64,10 +65,13 @@ def _event_id_faults(details: Details) -> Iterator[str]:
 
 def _call_id_faults(seen: ScriptPlayer) -> Iterator[str]:
     """The request after a reply with native calls ends with those calls and their results."""
+    # An id that the model has used before may be replaced.
+    given = Counter[str]()
     for earlier, later in zip(seen.requests, seen.requests[1:], strict=False):
         reply = earlier.answer.reply
         if not isinstance(reply, Reply) or not reply.calls:
             continue
+        given.update(call.id for call in reply.calls if call.id)
         messages = later.request.messages
         if not messages or messages[-1].get("role") != "tool":
             # The reply was refused as a whole, which other checks judge.
@@ -81,10 +85,9 @@ def _call_id_faults(seen: ScriptPlayer) -> Iterator[str]:
         if ids != [result.get("tool_call_id") for result in messages[-count:]] or not all(ids):
             yield "a result does not stand under the id of its call"
         offered = {tool.name for tool in earlier.request.tools}
-        given = [call.id for call in reply.calls if call.id]
         for call, shown in zip(reply.calls, told, strict=True):
             function = shown.get("function", {})
-            if given.count(call.id) == 1 and shown.get("id") != call.id:
+            if given[call.id] == 1 and shown.get("id") != call.id:
                 yield "a call is shown under another id than the model gave it"
             # A name that is no tool's may be one that providers refuse, and so be replaced.
             if (call.tool in offered and function.get("name") != call.tool) or not (
