@@ -116,7 +116,7 @@ def test_the_prompt_shows_the_agent_without_running_its_properties():
         "Rate it.",
         "must be { stars: integer }",
         "stars: Five is best.",
-        'thing = "soup"',
+        '"thing":"soup"',
         "short = 1",
         "self.seen: array<string>",
         "self.costly",
@@ -131,7 +131,7 @@ def test_the_prompt_is_bounded_and_keeps_the_latest_cell():
     cells = [f"print(thing); [{n}, thing]" for n in range(60)]
     last = prompts_for([*cells, GOOD], "x" * 100_000)[-1]
     assert len(last) < 24_000
-    assert "short = 1" in last
+    assert '"short":1' in last
     assert "(59 earlier cells are left out)\n\nCell 60 was:\n```\nprint(thing); [59, thing]" in last
 
 
