@@ -17,14 +17,16 @@ VERCEL_AI := harness/tracemark/backends/frameworks/vercel_ai
 conformance: $(READY)
 	$(BIN)/pytest conformance/
 
-## Every check and test.
-test: lint crate conformance gates frameworks lab unit interop package
+## Every check and test. The parts that use one core go two at a time.
+test: $(EXTRAS) browser-lab/node_modules/.package-lock.json
+	$(MAKE) -j 2 --output-sync package lint conformance gates crate interop
+	$(MAKE) frameworks lab unit
 
 lint: $(EXTRAS) browser-lab/node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	for folder in cells gate mutation provider runtime; do $(BIN)/mypy harness/benchmarks/$$folder || exit; done
+	for folder in cells compiler gate mutation provider runtime; do $(BIN)/mypy harness/benchmarks/$$folder || exit; done
 	$(BIN)/lint-imports --no-logo
 	$(WITH_NODE) cd browser-lab && npm run check
 	$(WITH_NODE) cd harness/benchmarks && ../../browser-lab/node_modules/.bin/biome lint --error-on-warnings .
@@ -63,9 +65,9 @@ package: $(READY)
 	$(BIN)/pytest harness/packaging -q
 
 ## Rewrite reports/matrix.md.
-matrix: gates lab
+matrix: gates frameworks lab
 	$(GATE) conformance --report reports/reference
-	$(BIN)/tracemark report $(addprefix reports/,reference published lab sessions live) --out reports/all
+	$(BIN)/tracemark report $(addprefix reports/,reference published frameworks lab sessions live) --out reports/all
 	cp reports/all/summary.md reports/matrix.md
 
 ## How many mutants the suites kill: the reference's, and the published runtimes'.
@@ -78,7 +80,7 @@ generated: $(READY) browser-lab/node_modules/.package-lock.json
 	$(BIN)/tracemark schema suite > docs/suite.schema.json
 	$(BIN)/tracemark schema protocol > docs/protocol.schema.json
 	$(BIN)/tracemark schema ir > docs/ir.schema.json
-	cd browser-lab && npm run -s types > src/protocol-types.ts
+	$(WITH_NODE) cd browser-lab && npm run -s types > src/protocol-types.ts
 
 ## PUBLISHED_VM=PATH adds the published cell VM.
 bench: $(EXTRAS)

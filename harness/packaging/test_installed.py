@@ -39,7 +39,7 @@ def test_the_plain_install_runs_suites_cells_and_a_gate(sources, bin_folder, sou
     (tmp_path / "sum.cell").write_text("6 * 7")
     assert run(tracemark, "cell", "sum.cell", cwd=tmp_path) == "42\n"
     gate = ["--backend", "nemoir-web", "--backend", "nemoir-python", "--known", "shipped"]
-    run(tracemark, "test", *gate, "-k", "polic", "--report", "out", cwd=tmp_path)
+    run(tracemark, "test", *gate, "-k", "policy.deny", "--report", "out", cwd=tmp_path)
     assert "nemoir-web" in (tmp_path / "out" / "index.html").read_text()
     shutil.copytree(ROOT / "fixtures" / "workflows", tmp_path / "mine")
     assert " passed" in run(bin_folder / "pytest", "mine", cwd=tmp_path)

@@ -117,7 +117,7 @@ def test_the_prompt_shows_the_agent_without_running_its_properties():
         "must be { stars: integer }",
         "stars: Five is best.",
         '"thing":"soup"',
-        "short = 1",
+        '"short":1',
         "self.seen: array<string>",
         "self.costly",
         "self.look(thing: string, closely?: boolean) -> array<string>  # What there is to see.",
