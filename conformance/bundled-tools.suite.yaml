@@ -311,7 +311,7 @@ cases:
       each: {tool_call_completed: [{preview: an otter}, {preview: heron}, {preview: coot}, {preview: grebe}, {preview: coot}, {preview: grebe}, {preview: "17"}]}
 
   - name: two bad answers, no console or a blank question are errors
-    covers: [bundled.ask, bundled.no-console]
+    covers: [bundled.ask]
     workflow: *dialogs
     bundled:
       confirm_user: {always: "y\n"}

@@ -210,7 +210,7 @@ cases:
     expect: &hidden {output: {n: 1}, each: {model_delta: [{channel: assistant}, {channel: assistant}]}}
 
   - name: reasoning is not shown if the model's setting is false
-    covers: [config.reasoning]
+    covers: [config.reasoning.bool]
     provider: {settings: {reasoning: false}}
     model: *thinking
     expect: *hidden
@@ -228,7 +228,7 @@ cases:
     expect: *shown
 
   - name: reasoning is shown if the model's setting is true
-    covers: [config.reasoning]
+    covers: [config.reasoning.bool]
     provider: {settings: {reasoning: true, api: chat_completions}}
     model: *thinking
     expect: *shown

@@ -236,7 +236,7 @@ cases:
     expect: {output: *found, calls: [{tool: fitting}]}
 
   - name: a sole tool that declares other outputs fails the run before it starts
-    covers: [tools.choice-by-outputs]
+    covers: [tools.choice-error]
     workflow: *exec
     tool_definitions: [{<<: *peek, signature: {returns: {w: string}}}]
     expect: {error: WorkflowValidationError, trace: []}

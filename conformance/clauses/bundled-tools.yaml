@@ -28,10 +28,10 @@ clauses:
     text: confirm_user shows its message and approves only on y or yes, with two tries.
     basis: agreed
   bundled.ask:
-    text: ask_user shows its question and gives a non-empty answer, or one of its options by number or text, with two tries.
+    text: ask_user shows its question and gives a non-empty answer, or one of its options by number or text, with two tries. Else it raises.
     basis: agreed
   bundled.no-console:
-    text: Without a console, the console tools raise.
+    text: Without a console, confirm_user raises.
     basis: spec
     source: nemoir-runtime README, Policy boundary
   bundled.ui-host:

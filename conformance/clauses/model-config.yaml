@@ -19,3 +19,6 @@ clauses:
     text: A provider's reasoning is shown only if the model or the run opts in, and never enters the output.
     basis: spec
     source: nemoir-runtime README, Reasoning channel
+  config.reasoning.bool:
+    text: A model's setting `reasoning` takes true for "raw", and false for "none".
+    basis: agreed
