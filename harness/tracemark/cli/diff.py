@@ -72,10 +72,14 @@ def _diff_workflows(
     from tracemark.explore.compare.report import comparison_markdown, comparison_text, suite_cases
     from tracemark.explore.compare.wording import Comparison
     from tracemark.explore.pages.files import pending_page, write_page
-    from tracemark.suite.writer import check_replaceable, workflow_reference, write_suite
+    from tracemark.suite.writer import (
+        check_replaceable,
+        suite_path,
+        workflow_reference,
+        write_suite,
+    )
 
-    if out and (out.is_dir() or not out.suffix):
-        out /= f"{new.stem}.diff.suite.yaml"
+    out = out and suite_path(out, f"{new.stem}.diff")
     written = []
     with pending_page(report, "diff"):
         if out:

@@ -54,14 +54,18 @@ def simulate(
         simulation_json,
         write_simulation,
     )
-    from tracemark.suite.writer import check_replaceable, workflow_reference, write_suite
+    from tracemark.suite.writer import (
+        check_replaceable,
+        suite_path,
+        workflow_reference,
+        write_suite,
+    )
 
     with pending_page(report, "simulation"):
         loaded = load_workflow(workflow)
         rules = load_invariants(invariants, loaded) if invariants else []
-        if out and (out.is_dir() or not out.suffix):
-            out /= f"{workflow.stem}.suite.yaml"
         if out:
+            out = suite_path(out, workflow.stem)
             check_replaceable(out)
         with Console(stderr=True).status("exploring") as status:
             found = simulator.simulate(

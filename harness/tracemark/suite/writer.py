@@ -70,6 +70,11 @@ def workflow_reference(workflow: Path, suite: Path) -> JsonObject:
     return {"file": Path(os.path.relpath(workflow.resolve(), suite.resolve().parent)).as_posix()}
 
 
+def suite_path(out: Path, stem: str) -> Path:
+    """The file that `--out` means: `out` or, if that is a folder, `STEM.suite.yaml` in it."""
+    return out / f"{stem}.suite.yaml" if out.is_dir() or not out.suffix else out
+
+
 def check_replaceable(path: Path) -> None:
     """Raise unless `path` is a suite's name, and free or as `write_suite` left it."""
     if not path.name.endswith(SUFFIXES):
@@ -82,6 +87,10 @@ def check_replaceable(path: Path) -> None:
 
 
 def write_suite(path: Path, cases: Sequence[JsonObject], comment: str = "") -> None:
+    """Write `cases` atomically, under a digest that shows later edits.
+
+    Raises `InputError` as `check_replaceable` does.
+    """
     check_replaceable(path)
     text = suite_text(cases, comment)
     write_atomic(path, _seal(text) + text)
