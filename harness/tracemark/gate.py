@@ -145,7 +145,8 @@ class Gate:
         problems = list(problems)
         # A file is updated after the one that it extends, so that it holds only the differences.
         for backend in sorted(self._known, key=lambda b: self._known[b].depth) if complete else ():
-            problems += self._settle_known(backend, [r for r in records if r.backend == backend])
+            its_records = [record for record in records if record.backend == backend]
+            problems += self._update_or_check_known(backend, its_records)
         covered = {name for record in records for name in record.covers}
         clauses = packaged_clauses() if covered else {}
         results = Results(
@@ -168,7 +169,7 @@ class Gate:
         yield from filter(Path.is_absolute, map(Path, settings.packages.values()))
         yield from filter(None, (settings.cell_vm, settings.chromium))
 
-    def _settle_known(self, backend: str, records: Sequence[CaseRecord]) -> Iterator[str]:
+    def _update_or_check_known(self, backend: str, records: Sequence[CaseRecord]) -> Iterator[str]:
         """Update the backend's file, or else give what turns the gate red apart from cases."""
         known, info = self._known[backend], self.infos[backend]
         fails = {key_of(record): record.fails for record in records}

@@ -5,6 +5,7 @@ from typing import Literal
 
 
 def asset(folder: Literal["conformance", "fixtures", "browser-lab"]) -> Path:
+    """The packaged copy of `folder` if there is one, or else the checkout's."""
     package = Path(__file__).parents[1]
     packaged = package / "packaged" / folder
     return packaged if packaged.is_dir() else package.parent.parent / folder

@@ -15,6 +15,7 @@ from tracemark.errors import SetupError
 
 
 def cache_root() -> Path:
+    """`TRACEMARK_CACHE`, or else the platform's cache folder. It may not exist yet."""
     return Path(os.environ.get("TRACEMARK_CACHE") or user_cache_path("tracemark")).absolute()
 
 

@@ -308,6 +308,7 @@ class Dumper(yaml.SafeDumper):
         super().increase_indent(flow, indentless=False)
 
     def represent_text(self, text: str) -> yaml.ScalarNode:
+        """Quote what is unprintable or reads as a number, and write several lines as a block."""
         if not text.replace("\n", "").isprintable() or _NUMBER.fullmatch(text):
             style = '"'
         else:

@@ -8,10 +8,16 @@ from tracemark.suite.script import ScriptPlayer
 
 
 class Backend(Protocol):
+    """Runs jobs one at a time, and stays alive between them."""
+
     def start(self) -> BackendInfo:
         """Start the backend unless it is running. Cheap once it is."""
 
-    def run(self, job: Job, script: ScriptPlayer) -> Outcome: ...
+    def run(self, job: Job, script: ScriptPlayer) -> Outcome:
+        """Run `job`, asking `script` for each reply and result.
+
+        Raises `BackendFault` if there is no outcome, and `Unsupported` to decline the job.
+        """
 
     def close(self) -> None:
         """Stop all that it started. Raises `BackendFault` if it spoke after its last job."""

@@ -18,9 +18,11 @@ from tracemark.protocol.trace import depth_fault
 class Channel(Protocol):
     """Deadlines are on `time.monotonic()`. Each method may raise `BackendFault`."""
 
-    def send(self, line: bytes, deadline: float) -> None: ...
+    def send(self, line: bytes, deadline: float) -> None:
+        """Write one line, as `encode` gives it."""
 
-    def receive(self, deadline: float) -> bytes: ...
+    def receive(self, deadline: float) -> bytes:
+        """Wait for the backend's next line."""
 
     def log(self) -> str:
         """The end of what the backend has logged since this was last asked."""

@@ -16,7 +16,7 @@ _MAX_FAILED_STARTS = 2
 
 
 class WireBackend:
-    """`connect` opens a channel, first installing what the backend needs."""
+    """A `Backend` over the protocol. `connect` installs what it needs, and opens a channel."""
 
     def __init__(
         self,

@@ -63,6 +63,7 @@ def _options(
 
 
 def main() -> None:
+    """Run the command line. Bad input prints one error, with credentials masked, and exits 2."""
     app = _group(_COMMANDS, _options.__doc__ or "")
     app.callback()(_options)
     app.add_typer(_group(_LAB_COMMANDS, "Run real WebLLM in a browser."), name="lab")

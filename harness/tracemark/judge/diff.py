@@ -25,12 +25,15 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class TraceDiff:
+    """Where two traces part: the index `first`, the `field` that differs there, and nearby rows."""
+
     first: int
     field: Difference | None
     rows: list[Row]
 
 
 def same_event(left: Event, right: Event) -> bool:
+    """Whether two events agree in all but wording."""
     return equal(left, right) or equal(comparable(left), comparable(right))
 
 

@@ -73,6 +73,7 @@ class GateRun:
     def pytest_collection_modifyitems(
         self, config: pytest.Config, items: list[pytest.Item]
     ) -> None:
+        """Deselect the cases of other shards."""
         ids: dict[pytest.Item, str] = {
             item: case_id for item in items if (case_id := getattr(item, "case_id", None))
         }
@@ -84,10 +85,12 @@ class GateRun:
             items[:] = [item for item in items if item not in others]
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        """A file that cannot be collected makes the run incomplete."""
         self._broken |= report.failed
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, Any]:
+        """Keep a case's record or, in an xdist worker, send it with the report."""
         report = yield
         if record := item.stash.get(RECORD, None):
             del item.stash[RECORD]
@@ -99,12 +102,14 @@ class GateRun:
         return report
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        """Count the finished tests, and take the records that workers send."""
         self._finished += report.when == "teardown"
         if not self._is_worker and (sent := vars(report).pop("tracemark", None)):
             self._records.append(CaseRecord.model_validate(json.loads(sent)))
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any, error: object) -> None:
+        """Take a worker's selection, problems and backends."""
         self._broken |= bool(error)
         if sent := getattr(node, "workeroutput", {}).get("tracemark"):
             self.gate.selection = sent["selection"]
@@ -114,6 +119,7 @@ class GateRun:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
+        """Close the backends. A worker then sends what it has, and the controller concludes."""
         self._problems += self.gate.close()
         if self._is_worker:
             session.config.workeroutput["tracemark"] = {  # type: ignore[attr-defined]
@@ -152,6 +158,7 @@ class GateRun:
         session.exitstatus = session.exitstatus or status
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        """Print the notes, and what turned the gate red apart from cases."""
         for note in self._notes:
             terminalreporter.line(f"tracemark: {note}")
         for problem in self._problems:

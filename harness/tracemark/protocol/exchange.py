@@ -37,7 +37,8 @@ class ModelRequest(Protocol):
     """One request for a reply. The reference renders `messages` only when they are read."""
 
     @property
-    def stage(self) -> str: ...
+    def stage(self) -> str:
+        """The stage that asks."""
 
     @property
     def messages(self) -> list[JsonObject]:
@@ -52,10 +53,12 @@ class ModelRequest(Protocol):
         """The JSON Schema to constrain decoding with, or None for free decoding."""
 
     @property
-    def generation(self) -> Generation: ...
+    def generation(self) -> Generation:
+        """The sampling parameters."""
 
     @property
-    def protocol(self) -> ActionProtocol: ...
+    def protocol(self) -> ActionProtocol:
+        """How the model is to call tools: `native` or `envelope`."""
 
 
 @dataclass(frozen=True, slots=True)

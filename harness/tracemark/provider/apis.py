@@ -22,11 +22,20 @@ JSON = {"Content-Type": "application/json"}
 class Api(Protocol):
     """What each API's module has."""
 
-    def read(self, body: JsonObject, history: History) -> ProviderRequest: ...
-    def whole(self, completion: Completion, history: History) -> JsonObject: ...
-    def events(self, completion: Completion, history: History) -> Iterator[bytes]: ...
-    def error(self, status: int, message: str, place: str | None = None) -> JsonObject: ...
-    def error_event(self, message: str, position: int) -> bytes: ...
+    def read(self, body: JsonObject, history: History) -> ProviderRequest:
+        """The request in `body`. Raises `BadRequestError` if a real provider would refuse it."""
+
+    def whole(self, completion: Completion, history: History) -> JsonObject:
+        """The body of a reply that is not streamed."""
+
+    def events(self, completion: Completion, history: History) -> Iterator[bytes]:
+        """The server-sent events of a streamed reply."""
+
+    def error(self, status: int, message: str, place: str | None = None) -> JsonObject:
+        """The body of an HTTP error. `place` is the parameter at fault."""
+
+    def error_event(self, message: str, position: int) -> bytes:
+        """An error in mid-stream, after `position` events."""
 
 
 _BY_PATH: dict[str, Api] = {

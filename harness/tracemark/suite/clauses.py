@@ -18,6 +18,8 @@ from tracemark.suite.model import SuiteModel
 
 
 class Clause(SuiteModel):
+    """One rule, why it holds, and for `spec` and `provider` the text that says so."""
+
     text: str = Field(min_length=1)
     basis: Literal["spec", "agreed", "provider", "safety"]
     source: str = ""
@@ -34,6 +36,7 @@ class _ClauseFile(SuiteModel):
 
 
 def load_clauses(folder: Path) -> dict[str, Clause]:
+    """The clauses of each YAML file in `folder`, by id. Raises `InputError` on a repeated id."""
     clauses: dict[str, Clause] = {}
     for file in sorted(folder.glob("*.yaml")):
         document = load_document(file)
@@ -45,6 +48,7 @@ def load_clauses(folder: Path) -> dict[str, Clause]:
 
 @cache
 def packaged_clauses() -> dict[str, Clause]:
+    """The clauses of the packaged suites, by id."""
     return load_clauses(asset("conformance") / "clauses")
 
 

@@ -5,8 +5,10 @@ from tracemark.backends.browser.backend import BrowserBackend, WebLLMBackend
 
 
 def open_backend(settings: Settings) -> BrowserBackend:
+    """The backend `browser`. Chromium starts on its first use."""
     return BrowserBackend(settings)
 
 
 def open_webllm_backend(settings: Settings) -> WebLLMBackend:
+    """The backend `webllm`. Its first use starts Chromium, and builds the model if need be."""
     return WebLLMBackend(settings)

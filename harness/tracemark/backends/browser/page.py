@@ -73,6 +73,7 @@ class Page:
         self._loop.call_soon_threadsafe(self._outbox.put_nowait, frame)
 
     def close(self) -> None:
+        """End the browser, and the thread that drives it."""
         # After Ctrl-C or a crash the browser is gone already, which Playwright takes as an error.
         with suppress(Exception):
             self.wait(self._close(), _CLOSE_SECONDS)

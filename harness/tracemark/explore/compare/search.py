@@ -8,7 +8,7 @@ from tracemark.explore.compare.changes import Change
 from tracemark.explore.compare.declared import stage_changes, workflow_changes
 from tracemark.explore.compare.pair import Pair
 from tracemark.explore.compare.suspects import Suspect, policy_suspects, route_suspects
-from tracemark.explore.compare.witness import Script, find_witness
+from tracemark.explore.compare.witness import PathChooser, find_witness
 from tracemark.explore.recording import Recording
 from tracemark.explore.simulate import tours
 from tracemark.explore.symbolic.conditions import BASE_DIR
@@ -115,4 +115,4 @@ class _Comparison:
         inputs = {
             given.id: value(Variable(INPUTS, given.id, given.type)) for given in workflow.inputs
         }
-        return recorder.run(Script(graph, path), inputs)
+        return recorder.run(PathChooser(graph, path), inputs)

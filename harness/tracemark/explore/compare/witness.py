@@ -19,7 +19,7 @@ _IN_A_CALL = ("policy_checked", "tool_call_started")
 _MAX_VALUE = 10_000
 
 
-class Script(Chooser):
+class PathChooser(Chooser):
     """The values of a path for either workflow, whichever calls its policies require."""
 
     def __init__(self, graph: WorkflowGraph, path: SymbolicPath) -> None:
