@@ -8,11 +8,11 @@ from typing import Any
 
 import yaml
 
-from tracemark._support.values import Json
+from tracemark._support.values import Json, JsonObject
 
 _random = random.Random(7)
 _WORDS = ["".join(_random.choices("etaoinshrdlucm", k=_random.randint(2, 11))) for _ in range(400)]
-ORDERS = [
+ORDERS: list[JsonObject] = [
     {
         "id": f"order-{number:05}",
         "customer": _random.choice(_WORDS[:50]),
