@@ -11,16 +11,18 @@ PUBLISHED := nemoir-python nemoir-web nemoir-web-native
 FRAMEWORKS := pydantic-ai langchain strands agent-framework openai-agents vercel-ai
 VERCEL_AI := harness/tracemark/backends/frameworks/vercel_ai
 
-.PHONY: conformance test lint unit crate gates frameworks lab interop package matrix mutants bench generated
+.PHONY: conformance test lint unit crate gates frameworks lab browser sessions live \
+	interop package matrix mutants bench generated
 
 ## Replay the suites on the reference. Needs Python alone.
 conformance: $(READY)
 	$(BIN)/pytest conformance/
 
-## Every check and test. The parts that use one core go two at a time.
+## Every check and test. The parts go two at a time, the longest first; the real model has both cores.
 test: $(EXTRAS) browser-lab/node_modules/.package-lock.json
-	$(MAKE) -j 2 --output-sync package lint conformance gates crate interop
-	$(MAKE) frameworks lab unit
+	$(MAKE) -j 2 --output-sync unit lint conformance browser package sessions crate gates \
+		$(FRAMEWORKS:%=framework-%) interop
+	$(MAKE) live
 
 lint: $(EXTRAS) browser-lab/node_modules/.package-lock.json
 	$(BIN)/ruff check .
@@ -50,9 +52,15 @@ frameworks: $(READY)
 framework-%: $(READY)
 	$(GATE) conformance/loops-*.suite.yaml --backend $* --report reports/frameworks/$*
 
-lab: $(READY)
+lab: browser sessions live
+
+browser: $(READY)
 	$(GATE) conformance --backend browser --backend webllm --report reports/lab
+
+sessions: $(READY)
 	$(GATE) browser-lab/conformance --backend reference-session --backend nemoir-session --report reports/sessions
+
+live: $(READY)
 	$(BIN)/tracemark lab live --model $(LIVE_MODEL) --report reports/live
 
 ## OpenAIModel on a real llama.cpp server, and LiteLLM on the scripted provider.
