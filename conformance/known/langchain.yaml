@@ -47,7 +47,8 @@ failures:
       - 'in chat-streamed, messages-streamed: calls[0]: expected no further call, got a call of write'
   - suite: tracemark:conformance/loops-arguments.suite.yaml
     case: a call cut inside a key is not made with the tool's defaults
-    cause: cut-arguments-completed
+    reason: Streamed, the cut arguments are closed as in `cut-arguments-completed`. Over Messages they arrive
+      as `{}`, which runs as in `empty-arguments-run`.
     fails:
       - 'in chat-streamed, messages, messages-streamed: calls[0]: expected no further call, got a call of
         purge'
