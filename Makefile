@@ -10,6 +10,8 @@ LIVE_MODEL := HuggingFaceTB/SmolLM2-135M-Instruct
 PUBLISHED := nemoir-python nemoir-web nemoir-web-native
 FRAMEWORKS := pydantic-ai langchain strands agent-framework openai-agents vercel-ai
 VERCEL_AI := harness/tracemark/backends/frameworks/vercel_ai
+# Hundreds of tests start a process, and without cached bytecode each would compile all it imports.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: conformance test lint unit crate gates frameworks lab browser sessions live \
 	interop package matrix mutants bench generated
@@ -40,7 +42,7 @@ crate: $(READY)
 	$(BIN)/python crate/build.py check
 
 unit: $(READY)
-	$(BIN)/pytest harness/tests fixtures -n 2 --dist loadfile -q
+	$(BIN)/pytest harness/tests fixtures -n 2 --dist loadfile -q --durations 10
 
 gates: $(READY)
 	$(GATE) conformance $(PUBLISHED:%=--backend %) --report reports/published
