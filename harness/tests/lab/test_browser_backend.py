@@ -17,7 +17,6 @@ import tracemark
 from tracemark._support.settings import Settings
 from tracemark.backends.registry import open_backend
 from tracemark.judge.diff import diff_traces
-from tracemark.kinds.workflow.case import WorkflowCase
 from tracemark.suite.discovery import find_suites
 
 # Answers `1`, traps on `t`, and never ends on `l`. After a trap it gives nothing but garbage.
@@ -74,7 +73,7 @@ def test_every_cell_and_agent_case_has_wasmtimes_outcomes_and_fuel(backend):
     suites = find_suites([ROOT / "conformance"])
     cases = [case for suite in suites for case in tracemark.load_suite(suite)]
     cells = []
-    for case in (case for case in cases if not isinstance(case, WorkflowCase)):
+    for case in (case for case in cases if case.kind.feature in ("cells", "agents")):
         here, there = tracemark.run_case(case), tracemark.run_case(case, backend)
         assert (there.verdict, there.outcome) == ("pass", here.outcome), case.id
         assert there.events == here.events, case.id

@@ -9,7 +9,7 @@ import pytest
 
 from tracemark._support import npm
 from tracemark._support.assets import asset
-from tracemark.errors import InputError, SetupError
+from tracemark.errors import InputError
 
 
 @pytest.fixture
@@ -68,10 +68,3 @@ def test_bad_overrides_are_refused(tmp_path):
         npm.ensure_packages({"@nemoir/webruntime": "1.0.0"})
     with pytest.raises(InputError, match=r"no package\.json"):
         npm.ensure_packages({"@nemoir/web-runtime": str(tmp_path)})
-
-
-def test_missing_node_is_a_setup_error(tmp_path, monkeypatch):
-    monkeypatch.setenv("TRACEMARK_CACHE", str(tmp_path))
-    monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(SetupError, match=r"install Node\.js"):
-        npm.ensure_packages()

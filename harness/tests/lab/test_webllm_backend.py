@@ -157,9 +157,13 @@ def test_a_range_error_inside_the_engine_is_a_crash_and_not_unsupported(opened):
 
 
 @pytest.mark.parametrize("name", ["webllm", "reference-session"])
-def test_a_missing_node_is_told_before_a_toolchain_is_installed(monkeypatch, tmp_path, name):
+def test_a_node_that_cannot_be_had_is_told_before_a_model_is_built(monkeypatch, tmp_path, name):
+    def offline(name, specs):
+        raise SetupError(f"cannot install {specs[0]}")
+
+    monkeypatch.setattr("tracemark._support.conda.ensure_conda", offline)
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setenv("TRACEMARK_CACHE", str(tmp_path))
     monkeypatch.setattr(toolchain, "compile_model", lambda *_: pytest.fail("a model was built"))
-    with closing(open_backend(name)) as backend, pytest.raises(SetupError, match="install Node"):
+    with closing(open_backend(name)) as backend, pytest.raises(SetupError, match="install nodejs"):
         backend.start()
