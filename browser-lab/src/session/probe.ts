@@ -20,6 +20,8 @@ export function watch(channel: string): void {
     if (kind === "chatCompletionStreamInit") {
       engineWorker = this;
       request = content?.request;
+      // An interrupt that was posted before now is for a request that was cancelled earlier.
+      interrupted = false;
       steer(this, script);
     }
     interrupted ||= kind === "interruptGenerate";
