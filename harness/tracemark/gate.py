@@ -81,6 +81,7 @@ class Gate:
         self.backends = {
             name: open_backend(name, options.settings) for name in options.backends or ["reference"]
         }
+        self._copies = {(name, 0): backend for name, backend in self.backends.items()}
         self.shard = _parse_shard(options.shard) if options.shard else None
         self.selection = ""
         self.infos = {name: BackendRecord(backend=name) for name in self.backends}
@@ -108,15 +109,18 @@ class Gate:
         )
         return info
 
-    def check(self, case: Case, backend: str) -> tuple[Result, CaseRecord]:
+    def check(self, case: Case, backend: str, copy: int = 0) -> tuple[Result, CaseRecord]:
         """Run `case`. The record has the gate's verdict, which takes known failures into account.
 
+        Each thread must use a `copy` of the backend of its own, which is opened on first use.
         Raises `InputError` if the backend cannot be set up.
         """
-        if not self.infos[backend].name:
+        if (backend, copy) not in self._copies:
+            self._copies[backend, copy] = open_backend(backend, self.options.settings)
+        if not (copy or self.infos[backend].name):
             self.start(backend)
         started = time.perf_counter()
-        result = run_case(case, self.backends[backend], snapshots=self.options.snapshots)
+        result = run_case(case, self._copies[backend, copy], snapshots=self.options.snapshots)
         seconds = time.perf_counter() - started
         record = CaseRecord.of(case, result, backend, self._resolve(case.origin.file), seconds)
         record.covers = case.covers
@@ -131,7 +135,7 @@ class Gate:
     def close(self) -> list[str]:
         """Stop the backends, and return what was wrong with how they ended."""
         problems = []
-        for name, backend in self.backends.items():
+        for (name, _), backend in self._copies.items():
             try:
                 backend.close()
             except BackendFault as fault:

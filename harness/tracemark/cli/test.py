@@ -1,6 +1,7 @@
 """`tracemark test`."""
 
 from collections.abc import Iterable
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -53,6 +54,16 @@ def run_suites(
     shard: Annotated[
         str | None, typer.Option(metavar="K/N", help="Run only the Kth of N parts of the cases.")
     ] = None,
+    jobs: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            min=1,
+            max=64,
+            help="Run up to N processes of a backend side by side. By default, one for each core "
+            "and at most 4 of a published runtime or framework, and one of your own.",
+        ),
+    ] = None,
     coverage: Annotated[
         bool,
         typer.Option("--coverage", help="Show what the passing cases reach of each workflow."),
@@ -75,6 +86,7 @@ def run_suites(
     from tracemark.backends.packages import settings_for
     from tracemark.explore.coverage.measure import SuiteCoverage
     from tracemark.gate import Gate, GateOptions, ReportFolder, finish_snapshot_update
+    from tracemark.parallel import check_all
     from tracemark.report.terminal import print_summary
     from tracemark.selection import choose_cases
 
@@ -109,11 +121,11 @@ def run_suites(
     try:
         chosen, notes = choose_cases(gate, paths or [], keyword)
         for name, cases in chosen.items():
-            for case in cases:
-                result, record = gate.check(case, name)
-                records.append(record)
-                if coverage:
-                    reached.add(result)
+            with closing(check_all(gate, name, cases, jobs)) as checked:
+                for result, record in checked:
+                    records.append(record)
+                    if coverage:
+                        reached.add(result)
         if mutate:
             missed = _mutate(
                 {case.id: case for cases in chosen.values() for case in cases}.values()
