@@ -19,18 +19,23 @@ def sources(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def bin_folder(tmp_path_factory):
-    return create(tmp_path_factory.mktemp("environment"))
+def bin_folder(sources, tmp_path_factory):
+    """An environment with the wheel, and no extra."""
+    made = create(tmp_path_factory.mktemp("environment"))
+    pip(made, "install", "-c", ROOT / "constraints.txt", sources["wheel"])
+    return made
 
 
-def install(bin_folder, source):
-    pip(bin_folder, "uninstall", "-q", "-y", "tracemark")
-    pip(bin_folder, "install", "-c", ROOT / "constraints.txt", source)
+def test_the_sdist_and_a_git_url_install_what_the_wheel_does(sources, bin_folder, tmp_path):
+    def installed(name):
+        pip(bin_folder, "install", "--no-deps", "--target", tmp_path / name, sources[name])
+        return {file.relative_to(tmp_path / name) for file in (tmp_path / name).rglob("*")}
+
+    # A git URL gives the last commit, so only the names are compared.
+    assert installed("sdist") == installed("git") == installed("wheel")
 
 
-@pytest.mark.parametrize("source", ["wheel", "sdist", "git"])
-def test_the_plain_install_runs_suites_cells_and_a_gate(sources, bin_folder, source, tmp_path):
-    install(bin_folder, sources[source])
+def test_the_plain_install_runs_suites_cells_and_a_gate(bin_folder, tmp_path):
     listed = json.loads(pip(bin_folder, "list", "--format", "json"))
     assert not {"playwright", "apache-tvm"} & {found["name"] for found in listed}
 
@@ -45,22 +50,20 @@ def test_the_plain_install_runs_suites_cells_and_a_gate(sources, bin_folder, sou
     assert " passed" in run(bin_folder / "pytest", "mine", cwd=tmp_path)
 
 
-def test_the_plain_install_gates_frameworks(sources, bin_folder, tmp_path):
-    install(bin_folder, sources["wheel"])
+def test_the_plain_install_gates_frameworks(bin_folder, tmp_path):
     gate = ["--backend", "langchain", "--backend", "vercel-ai", "--known", "shipped"]
     printed = run(bin_folder / "tracemark", "test", *gate, "-k", "loop.surplus", cwd=tmp_path)
     assert printed.endswith("Passed, with known failures\n")
 
 
 def test_the_lab_extra_runs_real_webllm(sources, bin_folder, tmp_path):
-    install(bin_folder, sources["wheel"] + "[lab]")
+    pip(bin_folder, "install", "-c", ROOT / "constraints.txt", sources["wheel"] + "[lab]")
     backends = ["--backend", "browser", "--backend", "webllm", "--known", "shipped"]
     run(bin_folder / "tracemark", "test", *backends, "-k", "events.suite", cwd=tmp_path)
     assert "WebGPU" in run(bin_folder / "tracemark", "lab", "doctor", cwd=tmp_path)
 
 
-def test_node_is_fetched_where_it_is_missing(sources, bin_folder, tmp_path, monkeypatch):
-    install(bin_folder, sources["wheel"])
+def test_node_is_fetched_where_it_is_missing(bin_folder, tmp_path, monkeypatch):
     (programs := tmp_path / "programs").mkdir()
     for name in ("sh", "sleep", "cat"):
         (programs / name).symlink_to(shutil.which(name))
