@@ -1,19 +1,21 @@
-// Loaded before the backend. It logs the probes that each job reaches, and makes keys cheap.
-
-import { appendFileSync } from "node:fs";
+// What an instrumented module calls. See `Module.instrumented` in source.py.
 
 const reached = new Set();
+const firsts = new Map();
+
 globalThis.reached = (probe) => reached.add(probe);
 
-const write = process.stdout.write.bind(process.stdout);
-process.stdout.write = (lines) => {
-  if (reached.size && /^\{"type":"(hello|done)"/m.test(lines)) {
-    appendFileSync(process.env.PROBES, `${[...reached].join(" ")}\n`);
-    reached.clear();
-  }
-  return write(lines);
+globalThis.operand = (probe, isSecond, value) => {
+  const first = firsts.get(probe);
+  firsts.set(probe, value);
+  const areNumbers = typeof first === "number" && typeof value === "number";
+  if (isSecond && !(areNumbers && Math.abs(first - value) > 1)) reached.add(probe);
+  return value;
 };
 
-const deriveKey = crypto.subtle.deriveKey.bind(crypto.subtle);
-crypto.subtle.deriveKey = (algorithm, ...rest) =>
-  deriveKey({ ...algorithm, iterations: (algorithm.iterations % 1000) + 1 }, ...rest);
+/** The probes reached since the last call, as one line. */
+globalThis.takeProbes = () => {
+  const line = `${[...reached].join(" ")}\n`;
+  reached.clear();
+  return line;
+};

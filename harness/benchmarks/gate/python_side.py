@@ -17,12 +17,13 @@ from socket import socket, socketpair
 from types import SimpleNamespace
 from typing import Any
 
+from limits import LimitedBackend, LimitedWire
+
 from tracemark._support import npm
 from tracemark.backends import nemoir_python
 from tracemark.backends.base import BackendFault
 from tracemark.backends.nemoir_python import install
 from tracemark.backends.nemoir_python.adapter.compiler import Compiler
-from tracemark.backends.wire import WireBackend
 
 _FORKS = multiprocessing.get_context("forkserver")
 
@@ -30,7 +31,7 @@ _FORKS = multiprocessing.get_context("forkserver")
 class PythonSide:
     """A copy of the Python runtime in `folder`, whose modules lie in `sources`."""
 
-    backends = ("nemoir-python",)
+    backends: tuple[str, ...] = ("nemoir-python",)
     pattern = "*.py"
 
     def __init__(self, folder: Path) -> None:
@@ -48,11 +49,9 @@ class PythonSide:
         compiler.version()
         self._generate = cache(compiler.generate)
 
-    def open(self, backend: str, probes: Path, timeout: float) -> WireBackend:
+    def open(self, backend: str, probes: Path) -> LimitedBackend:
         """The backend on the copy as it is now. It appends the probes it reaches to `probes`."""
-        return WireBackend(
-            lambda: _Fork(self.sources.parent, probes, self._generate), timeout=timeout
-        )
+        return LimitedWire(lambda: _Fork(self.sources.parent, probes, self._generate))
 
 
 class _Fork:
@@ -106,7 +105,15 @@ def _serve(link: socket, compiler: Connection, folder: Path, probes: Path) -> No
     sys.dont_write_bytecode = True
     sys.path[:0] = [str(Path(nemoir_python.__file__).parent), str(folder)]
     reached: set[str] = set()
-    vars(builtins)["reached"] = reached.add
+    firsts: dict[str, object] = {}
+
+    def operand(probe: str, is_second: int, value: object) -> object:
+        first, firsts[probe] = firsts.get(probe), value
+        if is_second and not (type(first) is int and type(value) is int and abs(first - value) > 1):
+            reached.add(probe)
+        return value
+
+    vars(builtins).update(reached=reached.add, operand=operand)
     derive = hashlib.pbkdf2_hmac
     vars(hashlib)["pbkdf2_hmac"] = lambda name, secret, salt, rounds, dklen: derive(
         name, secret, salt, rounds % 1000 + 1, dklen

@@ -1,7 +1,7 @@
 """The statements and mutants of a Python or JavaScript module, found with tree-sitter."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import tree_sitter_javascript
@@ -36,9 +36,14 @@ _OPERATORS = {
 }
 _EXPRESSIONS = {"comparison_operator", "boolean_operator", "binary_operator", "binary_expression"}
 _CONSTANTS = {"True": "False", "False": "True", "true": "false", "false": "true"}
+_ORDERS = {"<", "<=", ">", ">="}
+_COMPARISONS = _ORDERS | {"==", "!=", "===", "!=="}
+_NUMBERS = {"integer", "number"}
+_BRANCHES = {"if_statement", "elif_clause"}
 _JUMPS = {"raise_statement", "throw_statement", "break_statement", "continue_statement"}
 _EFFECTS = {"call", "await", "augmented_assignment"}
 _EFFECTS |= {f"{kind}_expression" for kind in (*_EFFECTS, "assignment", "update")}
+_IMPURE = _EFFECTS - {"call", "call_expression"} | {"named_expression", "yield_expression"}
 
 
 @dataclass(frozen=True)
@@ -50,8 +55,11 @@ class Mutant:
     start: int
     end: int
     replacement: str
+    node: Node = field(compare=False)
     # The probe of the statement that holds it. None stands for a declaration.
     probe: str | None
+    # It changes nothing in a run that reaches none of these.
+    needs: frozenset[str]
 
 
 class Module:
@@ -59,24 +67,34 @@ class Module:
 
     def __init__(self, file: Path) -> None:
         self.name, self.text, self._is_python = file.name, file.read_bytes(), file.suffix == ".py"
-        self._root = Parser(Language(_LANGUAGES[file.suffix]())).parse(self.text).root_node
-        self._statements = [node for node in _walk(self._root) if self._is_statement(node)]
+        root = Parser(Language(_LANGUAGES[file.suffix]())).parse(self.text).root_node
+        self.nodes = list(_walk(root))
+        self._statements = [node for node in self.nodes if self._is_statement(node)]
         #: The line on which each probe's statement starts.
         self.lines = {self._probe(node): node.start_point[0] + 1 for node in self._statements}
 
     def instrumented(self) -> bytes:
-        """The module with a call of `reached(PROBE)` before each statement."""
-        insertions = []
+        """The module with a call of `reached(PROBE)` before each statement.
+
+        The operands of a comparison pass through `operand(PROBE, IS_SECOND, VALUE)`, which reaches
+        the probe unless they are numbers more than 1 apart.
+        """
+        wraps = []
         for node in self._statements:
             call = f'reached("{self._probe(node)}")'
             if self._is_python:
-                insertions.append((node.start_byte, f"{call}\n{' ' * node.start_point[1]}"))
+                wraps.append((node, f"{call}\n{' ' * node.start_point[1]}", ""))
             elif node.parent and node.parent.type in _BLOCKS:
-                insertions.append((node.start_byte, f"{call};"))
+                wraps.append((node, f"{call};", ""))
             else:
-                insertions += [(node.start_byte, f"{{{call};"), (node.end_byte, "}")]
+                wraps.append((node, f"{{{call};", "}"))
+        for node in filter(_has_boundary, self.nodes):
+            for place, side in enumerate(node.children[::2]):
+                wraps.append((side, f'operand("{self._boundary(node)}",{place},', ")"))
+        insertions = [(node.start_byte, n, head) for n, (node, head, _) in enumerate(wraps)]
+        insertions += [(node.end_byte, -1 - n, tail) for n, (node, _, tail) in enumerate(wraps)]
         text = bytearray(self.text)
-        for place, inserted in sorted(insertions, reverse=True):
+        for place, _, inserted in sorted(insertions, reverse=True):
             text[place:place] = inserted.encode()
         return bytes(text)
 
@@ -86,13 +104,37 @@ class Module:
 
     def mutants(self) -> Iterator[Mutant]:
         """Every mutant. Strings, which are mostly wording, and type annotations are left alone."""
-        for node in _walk(self._root):
+        for node in self.nodes:
             for target, replacement in self._changes(node):
-                owner: Node | None = node
-                while owner and not self._is_statement(owner):
-                    owner = owner.parent
+                probe = self.probe_of(node)
+                needs = self._needs(node, target) or ({probe} if probe else set())
                 span = target.start_point[0] + 1, target.start_byte, target.end_byte
-                yield Mutant(self.name, *span, replacement, self._probe(owner) if owner else None)
+                yield Mutant(self.name, *span, replacement, node, probe, frozenset(needs))
+
+    def probe_of(self, node: Node) -> str | None:
+        """The probe of the innermost statement that holds `node`."""
+        owner = next(filter(self._is_statement, ancestors(node)), None)
+        return self._probe(owner) if owner else None
+
+    def probes_in(self, node: Node) -> set[str]:
+        """The probes of the statements inside `node`."""
+        return {self._probe(inner) for inner in _walk(node) if self._is_statement(inner)}
+
+    def _needs(self, node: Node, target: Node) -> set[str]:
+        """Probes that say more than that the statement was reached, where there are any."""
+        if target.type in _ORDERS and _has_boundary(node):
+            return {self._boundary(node)}
+        if node.type in _NUMBERS and node.parent and _has_boundary(node.parent):
+            return {self._boundary(node.parent)}
+        # A condition that is made false, or stricter, matters only where it was true.
+        while node.parent and (_is_disjunction(node) or node.type == "parenthesized_expression"):
+            node = node.parent
+        if node.type not in _BRANCHES:
+            return set()
+        condition, consequence = map(node.child_by_field_name, ("condition", "consequence"))
+        if not condition or not consequence or any(n.type in _IMPURE for n in _walk(condition)):
+            return set()
+        return self.probes_in(consequence)
 
     def _changes(self, node: Node) -> Iterator[tuple[Node, str]]:
         text = (node.text or b"").decode()
@@ -103,14 +145,14 @@ class Module:
             )
         elif node.type in ("true", "false"):
             yield node, _CONSTANTS[text]
-        elif node.type in ("integer", "number") and text.isdigit():
+        elif node.type in _NUMBERS and text.isdigit():
             yield node, str(int(text) + 1)
         elif node.type in ("not_operator", "unary_expression") and node.children[0].type in (
             "not",
             "!",
         ):
             yield node.children[0], ""
-        elif node.type in ("if_statement", "elif_clause"):
+        elif node.type in _BRANCHES:
             if condition := node.child_by_field_name("condition"):
                 yield condition, "False" if self._is_python else "(false)"
         elif node.type in _JUMPS or (node.type == "expression_statement" and _has_effect(node)):
@@ -133,6 +175,27 @@ class Module:
 
     def _probe(self, node: Node) -> str:
         return f"{self.name}:{node.start_byte}"
+
+    def _boundary(self, comparison: Node) -> str:
+        return f"{self.name}:{comparison.children[1].start_byte}"
+
+
+def ancestors(node: Node | None) -> Iterator[Node]:
+    """`node`, and all that hold it, from the inside."""
+    while node:
+        yield node
+        node = node.parent
+
+
+def _has_boundary(node: Node) -> bool:
+    if node.type not in _EXPRESSIONS or node.child_count != 3:
+        return False
+    left, operator, right = (child.type for child in node.children)
+    return operator in _ORDERS or (operator in _COMPARISONS and bool({left, right} & _NUMBERS))
+
+
+def _is_disjunction(node: Node) -> bool:
+    return node.type in _EXPRESSIONS and any(c.type in ("or", "||") for c in node.children)
 
 
 def _has_effect(statement: Node) -> bool:

@@ -4,11 +4,12 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from limits import LimitedBackend, LimitedWire
+
 from tracemark._support import npm
 from tracemark._support.assets import asset
 from tracemark.backends.nemoir_packages import WEB_RUNTIME
 from tracemark.backends.process import ProcessChannel
-from tracemark.backends.wire import WireBackend
 
 _PROTOCOLS = {"nemoir-web": "envelope", "nemoir-web-native": "native"}
 
@@ -27,15 +28,17 @@ class WebSide:
         copy = shutil.copytree(modules / WEB_RUNTIME, self._home / "node_modules" / WEB_RUNTIME)
         self.sources = copy / "dist"
         shutil.copytree(asset("browser-lab") / "src", self._home / "src")
-        bundle = [npm.node_program(), modules / "esbuild/bin/esbuild", "src/node-backend.ts"]
+        for script in Path(__file__).parent.glob("*.mjs"):
+            shutil.copy(script, self._home)
+        (self._home / "compiled").mkdir()
+        bundle = [npm.node_program(), modules / "esbuild/bin/esbuild", "node-entry.mjs"]
         flags = ["--bundle", "--format=esm", "--platform=node", f"--external:{WEB_RUNTIME}"]
         output = ["--outfile=backend.mjs", "--log-level=error"]
         subprocess.run([*map(str, bundle), *flags, *output], cwd=self._home, check=True)
 
-    def open(self, backend: str, probes: Path, timeout: float) -> WireBackend:
+    def open(self, backend: str, probes: Path) -> LimitedBackend:
         """The backend on the copy as it is now. It appends the probes it reaches to `probes`."""
-        node = [npm.node_program(), "--import", str(Path(__file__).with_name("probes.mjs"))]
+        node = [npm.node_program(), "--import", str(self._home / "probes.mjs")]
         command = [*node, str(self._home / "backend.mjs"), backend, _PROTOCOLS[backend], ""]
-        return WireBackend(
-            lambda: ProcessChannel(command, env={"PROBES": str(probes)}), timeout=timeout
-        )
+        env = {"PROBES": str(probes), "NODE_COMPILE_CACHE": str(self._home / "bytecode")}
+        return LimitedWire(lambda: ProcessChannel(command, env=env))
