@@ -100,6 +100,8 @@ LOOP = "before fs.read(path) requires"
         (SOURCE, re.sub(r"\n +", "  // a comment\n\t", SOURCE)),
         (guarded("not (a > b)"), guarded("a <= b")),
         (guarded("a * b + c > 1"), guarded("1 < c + b * a")),
+        (guarded("a * 2 > b"), guarded("a + a > b")),
+        (guarded("2.0 * (a / b) + 1 > c", "number?"), guarded("a / b + a / b + 1 > c", "number?")),
         (guarded("a > 1 and a > 2"), guarded("a > 2")),
         (guarded("not (a > 1 or b > 1)", "number?"), guarded("b <= 1 and not (a > 1)", "number?")),
         (
@@ -112,7 +114,7 @@ LOOP = "before fs.read(path) requires"
             policed(f'{READ} not (cwd.contains(path) or path.eq("a"))', "input { cwd: path }"),
         ),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_another_spelling_is_no_change(old, new):
     assert changes_of(old, new) == []

@@ -135,12 +135,14 @@ def _aligned(workflow: ir.Workflow, other: ir.Workflow) -> ir.Workflow:
 
 
 def _ordered(part: Json) -> Json:
-    """Sums and products with their operands in one order, which rounding does not mind."""
+    """Sums and products in one order, and `a + a` as `a * 2`, which rounding does not mind."""
     if isinstance(part, list):
         return list(map(_ordered, part))
     if not isinstance(part, dict) or part.get("kind") == "literal":
         return part
     fields = {key: _ordered(value) for key, value in part.items()}
+    if fields.get("op") == "add" and repr(fields["left"]) == repr(fields["right"]):
+        fields |= {"op": "mul", "right": {"kind": "literal", "type": "number", "value": 2}}
     if fields.get("op") in ("add", "mul"):
         fields["left"], fields["right"] = sorted((fields["left"], fields["right"]), key=repr)
     return fields
