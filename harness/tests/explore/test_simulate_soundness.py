@@ -4,6 +4,7 @@ Run as a script with a count, and `harness/tests` on the path, it tries a larger
 """
 
 import itertools
+import math
 import random
 import sys
 from collections import Counter
@@ -20,14 +21,15 @@ from tracemark.explore.symbolic.terms import (
     Term,
     Variable,
     all_of,
+    atom,
     conjuncts,
     constant,
     equals,
     evaluate,
     negate,
-    term,
 )
 from tracemark.ir.diagnostics import WorkflowRejected
+from tracemark.reference.numbers import calculate
 
 
 def try_to_refute(seed, folder, runs=60):
@@ -73,10 +75,10 @@ def check_arithmetic(seed):
         )
         values = dict(zip((a, b), pick.choice(pairs), strict=True))
         numbers = [a, b, outer.args[0], outer, 0, 1]
-        if any(evaluate(term("nan", part), values.get) for part in numbers):
+        if any(evaluate(atom("nan", part), values.get) for part in numbers):
             continue
-        atoms = [term("lt", x, y) for x, y in itertools.permutations(numbers, 2)]
-        facts = [atom if evaluate(atom, values.get) else negate(atom) for atom in atoms]
+        atoms = [atom("lt", x, y) for x, y in itertools.permutations(numbers, 2)]
+        facts = [test if evaluate(test, values.get) else negate(test) for test in atoms]
         facts += [equals(variable, constant(value)) for variable, value in values.items()]
         assert solver.refute(conjuncts(all_of(facts)), thorough=True) is None, (outer, values)
 
@@ -84,6 +86,13 @@ def check_arithmetic(seed):
 def test_the_facts_about_rounding_hold_for_awkward_numbers():
     for seed in range(15):
         check_arithmetic(seed)
+
+
+def test_a_number_plus_itself_is_its_double():
+    """`tracemark diff` takes the two for one, also past 2^53 and at an overflow."""
+    for number in (*NUMBERS, math.inf, -math.inf):
+        doubles = calculate("add", number, number), calculate("mul", number, 2)
+        assert repr(doubles[0]) == repr(doubles[1]) == repr(calculate("mul", 2.0, number))
 
 
 if __name__ == "__main__":

@@ -20,9 +20,10 @@ from tracemark.explore.symbolic.terms import (
     Variable,
     all_of,
     any_of,
+    atom,
     equals,
     negate,
-    term,
+    operation,
     variables,
 )
 from tracemark.ir import models as ir
@@ -105,7 +106,7 @@ def _of_results(graph: WorkflowGraph, stage: str, samples: Samples) -> Iterator[
         title = f"the result lacks {output.name}"
         if output.type.endswith("?"):
             for move in graph.leaving[called]:
-                yield title, move.only_if(negate(term("present", output)))
+                yield title, move.only_if(negate(atom("present", output)))
         else:
             yield title, Move("fault", stage, called, FAILED, fault={"value": rest})
 
@@ -123,7 +124,7 @@ def _of_policy(graph: WorkflowGraph, check: Move) -> _Probes:
     for folder in folders:
         for name, (path, kind) in here.bound.items():
             if kind == "path":
-                inside = term("within", here.base, folder, path)
+                inside = atom("within", here.base, folder, path)
                 denied = all_of([inside, here.test(policy.condition).true])
                 yield f"a {name} in {folder.name} is denied", denied
 
@@ -158,26 +159,26 @@ def _at_the_boundary(here: Conditions, expr: ir.Expr) -> _Probes:
         gap = 2 * _NEAR * min([1, *bounds])
         for words, formula in (
             ("at the bound", equals(a, b)),
-            ("just above", all_of([term("lt", b, a), term("lt", a, term("add", b, gap))])),
-            ("just below", all_of([term("lt", a, b), term("lt", term("sub", b, gap), a)])),
+            ("just above", all_of([atom("lt", b, a), atom("lt", a, operation("add", b, gap))])),
+            ("just below", all_of([atom("lt", a, b), atom("lt", operation("sub", b, gap), a)])),
         ):
             yield words, all_of([here.present(a, b), formula])
     elif isinstance(expr, ir.MethodCall):
         a, b = here.value(expr.receiver), here.value(expr.args[0])
         if here.is_path(expr.receiver):
-            same = term("same", here.base, a, b)
+            same = atom("same", here.base, a, b)
             yield "for the same path", same
-            yield "for a path below", all_of([term("within", here.base, a, b), negate(same)])
+            yield "for a path below", all_of([atom("within", here.base, a, b), negate(same)])
         else:
             yield from _near_text(expr.method, a, b)
 
 
 def _near_text(method: str, text: Operand, part: Operand) -> _Probes:
-    equal, starts, contains = (term(op, text, part) for op in ("eq", "starts_with", "contains"))
+    equal, starts, contains = (atom(op, text, part) for op in ("eq", "starts_with", "contains"))
     yield "for just that text", equal
     yield "with more after it", all_of([starts, negate(equal)])
     if method != "eq":
         yield "with more before it", all_of([contains, negate(starts)])
         for shorter in (part[:-1], part[1:]) if isinstance(part, str) and len(part) > 1 else ():
-            near = all_of([term(method, text, shorter), negate(term(method, text, part))])
+            near = all_of([atom(method, text, shorter), negate(atom(method, text, part))])
             yield "for a part of that text", near

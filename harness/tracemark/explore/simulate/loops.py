@@ -16,10 +16,10 @@ from tracemark.explore.symbolic.terms import (
     Variable,
     all_of,
     any_of,
+    atom,
     components,
     substitute,
     subterms,
-    term,
     variables,
 )
 from tracemark.ir.flow import finish_order
@@ -93,8 +93,7 @@ def _never(formula: Formula, stages: Collection[str]) -> Formula:
         values = (True, False, None) if flag.type == "bool?" else (True, False)
         formula = any_of([substitute(formula, partial(_set, flag, value)) for value in values])
     body = substitute(formula, lambda v: v._replace(version=BOUND) if v.owner in stages else v)
-    never: Formula = term("never", body)
-    return never
+    return atom("never", body)
 
 
 def _set(flag: Variable, value: bool | None, variable: Variable) -> Variable | bool | None:

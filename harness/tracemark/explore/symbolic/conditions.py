@@ -14,12 +14,12 @@ from tracemark.explore.symbolic.terms import (
     Variable,
     all_of,
     any_of,
+    atom,
     constant,
     equals,
     negate,
     substitute,
     subterms,
-    term,
     variables,
 )
 from tracemark.ir import models as ir
@@ -108,14 +108,14 @@ class Conditions:
                 return self._method(expr)
             case ir.Compare():
                 a, b = self.value(expr.left), self.value(expr.right)
-                less = term("lt", a, b) if expr.op in ("lt", "gte") else term("lt", b, a)
+                less = atom("lt", a, b) if expr.op in ("lt", "gte") else atom("lt", b, a)
                 # Arithmetic on constants is done here, as the reference does it.
                 less = substitute(less, lambda variable: variable)
                 holds = negate(less) if expr.op in ("gte", "lte") else less
                 fails = any_of(self._fails(side) for side in (a, b))
                 return Outcome(all_of([self.present(a, b), holds]), fails)
         flag = self.value(expr)
-        return Outcome(all_of([self.present(flag), term("true", flag)]))
+        return Outcome(all_of([self.present(flag), atom("true", flag)]))
 
     def value(self, expr: ir.Expr) -> Operand:
         """A reference, a literal or arithmetic."""
@@ -137,7 +137,7 @@ class Conditions:
     def present(self, *operands: Operand) -> Formula:
         """No variable in `operands` is null."""
         return all_of(
-            term("present", v)
+            atom("present", v)
             for operand in operands
             for v in variables(operand)
             if v.type.endswith("?") or (v.owner in self.types and not self._is_set(v.owner))
@@ -155,7 +155,7 @@ class Conditions:
                 isinstance(operand, Term) and operand.op == "concat"
             )
         given = operand.type.removesuffix("?")
-        is_text = term("text", operand) if given == "json" else given in ("string", "path")
+        is_text = atom("text", operand) if given == "json" else given in ("string", "path")
         return all_of([self.present(operand), is_text])
 
     def is_path(self, expr: ir.Expr) -> bool:
@@ -171,7 +171,7 @@ class Conditions:
                 results = sum(isinstance(a, Term) and a.op in ARITHMETIC for a in part.args)
                 may_be_nan = self.overflows and results >= (1 if part.op == "mul" else 2)
                 by_zero = part.op == "div" and equals(part.args[1], 0)
-                wrong = any_of([by_zero, may_be_nan and term("nan", part)])
+                wrong = any_of([by_zero, may_be_nan and atom("nan", part)])
                 ways.append(all_of([self.present(part), wrong]))
         return any_of(ways)
 
@@ -184,17 +184,17 @@ class Conditions:
             if isinstance(side, ir.RefExpr) and isinstance(side.ref, ir.OutputRef)
         )
         if not self.is_path(call.receiver):
-            return Outcome(all_of([present, term(call.method, a, b)]))
+            return Outcome(all_of([present, atom(call.method, a, b)]))
         base = self.base
         refusals = [
-            term("ambiguous", base, self.ref(side.ref))
+            atom("ambiguous", base, self.ref(side.ref))
             for side in (call.receiver, call.args[0])
             if isinstance(side, ir.RefExpr) and isinstance(side.ref, ir.InputRef)
             if base not in (NO_BASE, BASE_DIR) and self.ref(side.ref) != base
         ]
-        unresolved = any_of([*refusals, all_of([present, term("unresolved", base, a, b)])])
+        unresolved = any_of([*refusals, all_of([present, atom("unresolved", base, a, b)])])
         op = "within" if call.method == "contains" else "same"
-        return Outcome(all_of([present, term(op, base, a, b)]), unresolved=unresolved)
+        return Outcome(all_of([present, atom(op, base, a, b)]), unresolved=unresolved)
 
     def _equality(self, left: ir.Expr, right: ir.Expr) -> Outcome:
         kind, sides = self._type(left), (left, right)
@@ -212,14 +212,14 @@ class Conditions:
         present = self.present(a, b)
         if any(map(self.is_path, sides)):
             base = self.base or "."
-            refused = all_of([present, term("unresolved", base, a, b)])
-            return Outcome(all_of([present, term("same", base, a, b)]), refused)
+            refused = all_of([present, atom("unresolved", base, a, b)])
+            return Outcome(all_of([present, atom("same", base, a, b)]), refused)
         if kind != "string":
             # As operands, `true` and `1` would make one and the same term.
             a, b = (Term("literal", (json.dumps(x),)) if isinstance(x, bool) else x for x in (a, b))
-            return Outcome(term("identical", a, b))
+            return Outcome(atom("identical", a, b))
         neither = all_of(negate(self.present(side)) for side in (a, b))
-        return Outcome(any_of([all_of([present, term("eq", a, b)]), neither]))
+        return Outcome(any_of([all_of([present, atom("eq", a, b)]), neither]))
 
     def _type(self, expr: ir.Expr) -> str:
         if isinstance(expr, ir.RefExpr):

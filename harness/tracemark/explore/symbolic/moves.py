@@ -12,12 +12,11 @@ from tracemark.explore.symbolic.graph import COMPLETED, FAILED, START, Graph, Lo
 from tracemark.explore.symbolic.terms import (
     Formula,
     Operand,
-    Term,
     Variable,
     all_of,
     conjuncts,
     negate,
-    term,
+    operation,
 )
 from tracemark.ir import models as ir
 from tracemark.ir.catalog import CATALOG, CONFIRM, required_params
@@ -277,5 +276,5 @@ def model_arguments(capability: str) -> dict[str, Variable]:
 
 def _approval_message(capability: str, args: Mapping[str, Operand]) -> Operand:
     before, has_code, after = approval_message(capability, {"code": "\0"}).partition("\0")
-    message: Term = term("concat", term("concat", before, args.get("code")), after)
+    message = operation("concat", operation("concat", before, args.get("code")), after)
     return message if has_code else before

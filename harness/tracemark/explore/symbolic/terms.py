@@ -20,14 +20,16 @@ import json
 import math
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, cast, overload
 
 from tracemark._support.values import MAX_EXACT_INTEGER, Json, equal
 from tracemark.errors import PolicyEvaluationError
-from tracemark.reference.numbers import calculate, compare
+from tracemark.reference.numbers import Number, calculate, compare
 from tracemark.reference.paths import TEXT_PATHS, Base, UnresolvedPathError
 
 ARITHMETIC = ("add", "sub", "mul", "div")
+# The operators that give a value. All others give a formula.
+_OPERATIONS = (*ARITHMETIC, "concat")
 # The first operand of an atom on paths, in a workflow that has no base for relative ones.
 NO_BASE = False
 # The version of a variable that `never` quantifies.
@@ -48,7 +50,7 @@ class Variable(NamedTuple):
 
 
 class Term(NamedTuple):
-    """An operator and its operands. Build it with `term`, `all_of`, `any_of` or `negate`."""
+    """An operator and its operands. The functions below build and simplify it."""
 
     op: str
     args: tuple["Operand", ...]
@@ -67,10 +69,15 @@ def constant(value: Json) -> Operand:
     return Term("literal", (json.dumps(value),))
 
 
-def term(op: str, *args: Operand) -> Any:
-    """An atom or a value, folded if its operands decide it."""
+def operation(op: str, left: Operand, right: Operand) -> Operand:
+    """Arithmetic or `concat`, folded if its operands decide it."""
+    return None if left is None or right is None else _folded(Term(op, (left, right)))
+
+
+def atom(op: str, *args: Operand) -> Formula:
+    """A test of values, folded if its operands decide it."""
     if None in args and op != "identical":
-        return None if op in ARITHMETIC or op == "concat" else False
+        return False
     first = args[0]
     is_assigned = isinstance(first, Variable) and first.version > 0 and first.type[-1] != "?"
     is_result = isinstance(first, Term) and first.op in ARITHMETIC
@@ -81,12 +88,18 @@ def term(op: str, *args: Operand) -> Any:
     made = Term(op, args)
     if op == "never":
         is_bound = (isinstance(v, Variable) and v.version == BOUND for v in subterms(first))
-        return made if any(is_bound) else negate(first)
-    if any(isinstance(a, Variable) or (isinstance(a, Term) and a.op != "literal") for a in args):
-        return made
+        return made if any(is_bound) else negate(cast(Formula, first))
+    return cast(Formula, _folded(made))
+
+
+def _folded(made: Term) -> Operand:
+    for arg in made.args:
+        if isinstance(arg, Variable) or (isinstance(arg, Term) and arg.op != "literal"):
+            return made
     value = evaluate(made, lambda variable: None)
-    is_json = isinstance(value, str | int) or (isinstance(value, float) and math.isfinite(value))
-    return constant(value) if is_json else made
+    if isinstance(value, str | int) or (isinstance(value, float) and math.isfinite(value)):
+        return constant(value)
+    return made
 
 
 def all_of(formulas: Iterable[Formula]) -> Formula:
@@ -100,50 +113,60 @@ def any_of(formulas: Iterable[Formula]) -> Formula:
 
 
 def _connect(op: str, formulas: Iterable[Formula], *, decisive: bool) -> Formula:
-    parts: dict[Any, None] = {}
+    parts: dict[Term, None] = {}
     for formula in formulas:
         if formula is decisive:
             return decisive
         if isinstance(formula, Term):
-            parts.update(dict.fromkeys(formula.args if formula.op == op else (formula,)))
+            parts.update(dict.fromkeys(_parts(formula) if formula.op == op else (formula,)))
     if any(part.op == "not" and part.args[0] in parts for part in parts):
         return decisive
     return Term(op, tuple(parts)) if len(parts) > 1 else next(iter(parts), not decisive)
 
 
-def negate(formula: Any) -> Formula:
+def _parts(connective: Term) -> tuple[Term, ...]:
+    """The operands of `and`, `or` and `not` are terms, since constants are folded away."""
+    return cast("tuple[Term, ...]", connective.args)
+
+
+def negate(formula: Formula) -> Formula:
     """The opposite."""
     if not isinstance(formula, Term):
         return not formula
     if formula.op in ("and", "or"):
-        return (any_of if formula.op == "and" else all_of)(map(negate, formula.args))
-    inner: Any = formula.args[0]
-    return inner if formula.op == "not" else Term("not", (formula,))
+        return (any_of if formula.op == "and" else all_of)(map(negate, _parts(formula)))
+    return _parts(formula)[0] if formula.op == "not" else Term("not", (formula,))
 
 
 def equals(left: Operand, right: Operand) -> Formula:
     """Two numbers are the same."""
-    return all_of([negate(term("lt", left, right)), negate(term("lt", right, left))])
+    return all_of([negate(atom("lt", left, right)), negate(atom("lt", right, left))])
 
 
 def conjuncts(formula: Formula) -> tuple[Term, ...]:
     """The parts that must all hold. False is the empty `or`."""
     if not isinstance(formula, Term):
         return () if formula else (Term("or", ()),)
-    parts: Any = formula.args
-    return parts if formula.op == "and" else (formula,)
+    return _parts(formula) if formula.op == "and" else (formula,)
 
 
-def substitute(operand: Operand, value: Callable[[Variable], Operand]) -> Any:
+@overload
+def substitute(operand: Formula, value: Callable[[Variable], Operand]) -> Formula: ...
+@overload
+def substitute(operand: Operand, value: Callable[[Variable], Operand]) -> Operand: ...
+def substitute(operand: Operand, value: Callable[[Variable], Operand]) -> Operand:
     """`operand` with `value(v)` in the place of each free variable `v`."""
     if isinstance(operand, Variable):
         return operand if operand.version == BOUND else value(operand)
     if not isinstance(operand, Term) or operand.op == "literal":
         return operand
-    op, args = operand.op, [substitute(arg, value) for arg in operand.args]
-    if op in ("and", "or"):
-        return _connect(op, args, decisive=op == "or")
-    return negate(args[0]) if op == "not" else term(op, *args)
+    op = operand.op
+    if op in ("and", "or", "not"):
+        parts = [substitute(part, value) for part in _parts(operand)]
+        return negate(parts[0]) if op == "not" else _connect(op, parts, decisive=op == "or")
+    return (operation if op in _OPERATIONS else atom)(
+        op, *(substitute(a, value) for a in operand.args)
+    )
 
 
 def subterms(operand: Operand) -> Iterator[Operand]:
@@ -182,7 +205,7 @@ def components(
     return groups
 
 
-def evaluate(operand: Operand, value: Callable[[Variable], Json]) -> Any:
+def evaluate(operand: Operand, value: Callable[[Variable], Json]) -> Json | Number:
     """What the reference makes of `operand`. Arithmetic that it cannot do gives NaN."""
     if isinstance(operand, Variable):
         return value(operand)
@@ -193,10 +216,12 @@ def evaluate(operand: Operand, value: Callable[[Variable], Json]) -> Any:
         return (all if op == "and" else any)(evaluate(arg, value) for arg in operand.args)
     args = [evaluate(arg, value) for arg in operand.args]
     if None in args and op != "identical":
-        return None if op in ARITHMETIC or op == "concat" else False
+        return None if op in _OPERATIONS else False
     try:
         if op in ARITHMETIC:
-            return math.nan if any(map(_is_nan, args)) else calculate(op, *args)
+            return (
+                math.nan if any(map(_is_nan, args)) else calculate(op, *cast("list[Number]", args))
+            )
         return _OPERATORS[op](*args)
     except PolicyEvaluationError:
         return math.nan
@@ -215,7 +240,7 @@ def _base(folder: str | bool) -> Base | None:
     return Base(folder, "base") if isinstance(folder, str) else None
 
 
-_OPERATORS: dict[str, Callable[..., object]] = {
+_OPERATORS: dict[str, Callable[..., Json]] = {
     "not": lambda holds: not holds,
     "present": lambda value: True,
     "true": lambda value: value is True,
