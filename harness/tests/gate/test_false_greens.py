@@ -8,8 +8,10 @@ from support import suite_text
 
 from tracemark.backends.base import Unsupported
 from tracemark.backends.packages import settings_for
+from tracemark.backends.reference import ReferenceBackend
 from tracemark.errors import InputError
 from tracemark.kinds.foreign import load_found_suite
+from tracemark.protocol.jobs import BackendInfo, Outcome
 
 SUITE = Path("x.suite.yaml")
 
@@ -152,3 +154,17 @@ def test_a_broken_suite_of_ours_is_never_taken_for_another_tools(text, encoding)
     SUITE.write_text(text, encoding)
     with pytest.raises(InputError):
         load_found_suite(SUITE)
+
+
+@pytest.mark.parametrize(
+    ("features", "held"),
+    [([], "spec –"), (["ir-validation"], "spec 0 of 1")],
+    ids=["unasked", "asked"],
+)
+def test_a_backend_that_accepts_everything_holds_no_rule_of_validation(monkeypatch, features, held):
+    info = BackendInfo("lax", "", frozenset({"workflows", "raw-ir", "native", *features}))
+    monkeypatch.setattr(ReferenceBackend, "start", lambda _: info)
+    monkeypatch.setattr(ReferenceBackend, "run", lambda *_: Outcome("accepted", phase="import"))
+    done = tracemark_test("tracemark:conformance/ir-validation.suite.yaml -k ir.unique-priorities")
+    assert "1 pass" in done.stdout
+    assert f"clauses held: {held}\n" in done.stdout

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from tracemark.report.results import GREEN, CaseRecord, Results
+from tracemark.report.results import GREEN, CaseRecord, Expects, Results
 from tracemark.runner import Verdict
 
 State: TypeAlias = Literal["fail", "known", "pass", "unsupported"]
@@ -31,6 +31,14 @@ class Cell:
     """How one backend does on the cases of one clause."""
 
     counts: Counter[State] = field(default_factory=Counter)
+    # What the cases that ran expect, and those that were left out.
+    tried: set[Expects] = field(default_factory=set)
+    untried: set[Expects] = field(default_factory=set)
+
+    def add(self, case: CaseRecord) -> None:
+        """Count one more case of the clause."""
+        self.counts[state_of(case.verdict)] += 1
+        (self.untried if case.verdict == "unsupported" else self.tried).add(case.expects)
 
     @property
     def ran(self) -> int:
@@ -39,14 +47,19 @@ class Cell:
 
     @property
     def state(self) -> State:
-        """The worst state of the cases that ran."""
-        worst_first: tuple[State, ...] = ("fail", "known", "pass")
+        """The worst state of the cases that ran.
+
+        Accepting valid workflows does not hold a rule that the backend was never asked to enforce.
+        """
+        is_untested = self.tried == {"acceptance"} and "refusal" in self.untried
+        worst_first: list[State] = ["fail", "known"] if is_untested else ["fail", "known", "pass"]
         return next((state for state in worst_first if self.counts[state]), "unsupported")
 
     @property
     def label(self) -> str:
         """Its state, and how many of the cases that ran passed."""
-        return f"{_MARKS[self.state]} {self.counts['pass']}/{self.ran}" if self.ran else "–"
+        mark = _MARKS.get(self.state)
+        return f"{mark} {self.counts['pass']}/{self.ran}" if mark else "–"
 
 
 _MARKS = {"pass": "✓", "known": "known", "fail": "✗"}
@@ -80,7 +93,7 @@ def build_matrix(results: Results) -> dict[str, list[Row]]:
                 rows[name] = Row(
                     name, *((clause.text, clause.source) if clause else ("", "")), cells
                 )
-            rows[name].cells[case.backend].counts[state_of(case.verdict)] += 1
+            rows[name].cells[case.backend].add(case)
             rows[name].case_ids[case.id] = None
     return {
         basis: [rows[name] for name in sorted(rows)] for basis, rows in sections.items() if rows

@@ -23,6 +23,8 @@ MAX_STORED_EVENTS = 1000
 EVENTS_BEFORE, EVENTS_AFTER = 40, 100
 _MAX_ERROR = 500
 _ENDINGS = {"ending", "error", "rejected", "compiles", "cancelled", "fails", "may_fail"}
+# What a case asks of a backend: to run the job, to refuse it, or only to accept it.
+Expects: TypeAlias = Literal["run", "refusal", "acceptance"]
 _StoredEvent: TypeAlias = Annotated[Event, GetPydanticSchema(lambda _, build: build(JsonObject))]
 
 
@@ -58,6 +60,7 @@ class CaseRecord(_Record):
     file: str = ""
     line: int = 0
     covers: list[str] = []
+    expects: Expects = "run"
     # Where a case that ran went wrong: compile, import, construct or run.
     phase: str = ""
     fails: list[str] = []
@@ -102,6 +105,7 @@ class CaseRecord(_Record):
             file=str(file),
             line=case.origin.line(),
             covers=[],
+            expects=_expects(case),
             fails=result.fails,
             modes={run.mode.name: run.verdict for run in runs if run.mode.name},
             mode=result.mode.name,
@@ -169,6 +173,12 @@ class CaseRecord(_Record):
         if self.reference_events:
             update["reference_events"] = mask_trace(self.reference_events, masker)
         return self.model_copy(update=update)
+
+
+def _expects(case: Case) -> Expects:
+    if case.expectations.allows_refusal:
+        return "refusal"
+    return "run" if case.expectations.plays_script else "acceptance"
 
 
 def _error(result: Result) -> str:
