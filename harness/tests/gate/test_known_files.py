@@ -11,7 +11,14 @@ from support import ROOT, suite_text
 from tracemark._support.documents import load_document
 from tracemark.errors import InputError
 from tracemark.protocol.jobs import Outcome
-from tracemark.report.known import NO_REASON, CaseKey, KnownFailures, Observed, update_known
+from tracemark.report.known import (
+    NO_REASON,
+    CaseKey,
+    KnownFailures,
+    Observed,
+    load_known,
+    update_known,
+)
 
 SUITE = Path("x.suite.yaml")
 FAILS = "fails: ['output.n: expected 2, got 1']"
@@ -27,6 +34,11 @@ features: [workflows, x-old]
 
 def stored(name):
     return load_document(Path(name)).value
+
+
+def test_a_missing_file_says_how_to_get_one():
+    with pytest.raises(InputError, match=r"(?s)known\.yaml: cannot read.*--update-known writes it"):
+        load_known("known.yaml", ["reference"])
 
 
 def reasons(name):

@@ -165,8 +165,12 @@ def test_a_checkout_that_is_not_installed_gets_a_one_line_hint(project, monkeypa
     monkeypatch.setattr(npm, "ensure_packages", lambda _: project / "cache" / "npm")
     monkeypatch.setattr(npm.cache, "run_step", fail)
     Path("runtime").mkdir()
-    Path("runtime/package.json").write_text("{}")
+    Path("runtime/package.json").write_text('{"dependencies": {"fflate": "1", "zod": "1"}}')
     with pytest.raises(SetupError, match=r"\A.*runtime: .*no node_modules: run `npm ci`.*\Z"):
+        npm.bundle(["node-backend"], "node", {"@nemoir/web-runtime": "./runtime"})
+    # One that is out of date, or that only lies in a folder above.
+    Path("node_modules").mkdir()
+    with pytest.raises(SetupError, match=r"\A.*runtime: .*lacks zod: run `npm ci`.*\Z"):
         npm.bundle(["node-backend"], "node", {"@nemoir/web-runtime": "./runtime"})
 
 

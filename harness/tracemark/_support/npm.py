@@ -123,6 +123,11 @@ def _unprepared(checkouts: Iterable[Path], error: SetupError) -> SetupError | No
             return SetupError(cause, file=checkout)
         if "was not found on the file system" in error.cause:
             return SetupError("the checkout is not built: run `npm run build` there", file=checkout)
+        manifest = json.loads((checkout / "package.json").read_bytes())
+        for name in manifest.get("dependencies", ()):
+            if f'Could not resolve "{name}"' in error.cause:
+                cause = f"the checkout's node_modules lacks {name}: run `npm ci` there"
+                return SetupError(cause, file=checkout)
     return None
 
 

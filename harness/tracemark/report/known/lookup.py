@@ -30,6 +30,9 @@ def load_known(
         )
     if path.is_dir() or (updating and where.endswith("/")):
         return {name: KnownFailures(path / file_name(name), missing_ok=True) for name in backends}
+    if not (updating or path.exists()):
+        hint = "--update-known writes it; `--known shipped` takes those of the pinned releases"
+        raise InputError("cannot read the file: it does not exist", file=path, hint=hint)
     known = KnownFailures(path, missing_ok=updating)
     if named := [name for name in backends if known.backend in (name, mask(name))]:
         return {named[0]: known}
