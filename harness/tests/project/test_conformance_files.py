@@ -2,12 +2,13 @@
 
 import json
 from collections import defaultdict
+from contextlib import closing
 
 import pytest
 from jsonschema import Draft202012Validator
 from support import ROOT, gated_case
 
-from tracemark import load_suite
+from tracemark import load_suite, open_backend
 from tracemark._support.documents import load_document, parse_document
 from tracemark._support.values import equal
 from tracemark.kinds.schema import suite_schema
@@ -24,6 +25,16 @@ CASES = [case for file in FILES for case in load_suite(file)]
 
 def test_every_clause_has_a_case_and_every_case_a_clause():
     assert list(lint(CASES, packaged_clauses())) == []
+
+
+def test_each_case_that_the_reference_lacks_runs_in_a_published_gate():
+    """`pytest conformance/` deselects these, so nothing else would show one that runs nowhere."""
+    left = [case for case in CASES if case.origin.file.parent == ROOT / "conformance"]
+    for name in ("reference", "nemoir-python", "nemoir-web", "nemoir-web-native"):
+        with closing(open_backend(name)) as backend:
+            info = backend.start()
+        left = [case for case in left if isinstance(case.plan_for(info), str)]
+    assert [case.id for case in left] == []
 
 
 def test_the_lint_finds_each_kind_of_gap():
