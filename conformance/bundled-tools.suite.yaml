@@ -477,13 +477,26 @@ cases:
         - results: [{found: true, value: false}]
         - results: [{key: box, found: false, value: null}]
 
-  # The store outlasts a case. Run alone, this one has nothing to see.
-  - name: a workflow does not see what the one above has stored
+  - name: a workflow does not see what another has stored
     covers: [browser.storage.scope]
+    # It stores an output, since a known failure keeps each literal from being a `json` argument.
+    earlier_workflow: &keeper |
+      workflow Keeper {
+        stage A { exec: browser.storage.read(key: "crock") output: { found: bool } }
+        stage B { exec: browser.storage.write(key: "crock", value: A.found) }
+      }
     workflow: |
-      workflow Stranger { stage A { exec: browser.storage.read(key: "jar") output: { found: bool } } }
-    bundled: {storage_read: {}}
+      workflow Stranger { stage A { exec: browser.storage.read(key: "crock") output: { found: bool } } }
+    bundled: &store {storage_read: {}, storage_write: {}}
     expect: {output: {found: false}}
+
+  - name: a workflow sees what an earlier one of its name has stored
+    covers: [browser.storage.scope]
+    earlier_workflow: *keeper
+    workflow: |
+      workflow Keeper { stage A { exec: browser.storage.read(key: "crock") output: { found: bool } } }
+    bundled: *store
+    expect: {output: {found: true}}
 
   - name: a worker gets the code and its input, and its object is the result
     covers: [browser.run.result]

@@ -249,13 +249,13 @@ cases:
     covers: [deterministic.no-outputs]
     workflow: *bare
     tools: {peek: {capability: browser.storage.read, always: {v: x}}}
-    expect: {output: {}}
+    expect: {output: {}, calls: [{tool: peek}]}
 
   - name: a stage without outputs takes a null result
     covers: [deterministic.no-outputs]
     workflow: *bare
     tools: {peek: {capability: browser.storage.read, always: null}}
-    expect: {output: {}}
+    expect: {output: {}, calls: [{tool: peek}]}
 
   - name: a confirmation that no policy asked for refuses nothing
     covers: [deterministic.no-outputs]

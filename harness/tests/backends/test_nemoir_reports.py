@@ -161,6 +161,14 @@ def test_a_suite_cannot_choose_a_command_or_where_it_runs(python, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_an_earlier_workflow_must_complete(web):
+    earlier = 'workflow W { stage A { exec: browser.storage.read(key: "k") output: { x: bool } } }'
+    case = bundled_case(
+        "storage_read", "browser.storage.read", {"key": "k"}, earlier_workflow=earlier
+    )
+    assert run_case(case, web).fails == ["the earlier workflow ended as failed"]
+
+
 def test_a_suite_cannot_choose_a_host(web):
     case = bundled_case("http_fetch", "http.fetch", {"url": "mock:pond", "method": "GET"})
     assert run_case(case, web).fails == [
@@ -173,6 +181,7 @@ def test_a_suite_cannot_choose_a_host(web):
     [
         ({"files": {"../a": "x"}}, "no path below the case's folder"),
         ({"files": {"a": {"link": "/etc"}}}, "no path below the case's folder"),
+        ({"earlier_workflow": "workflow W {}"}, "no stages"),
         ({"bundled": {"reed_file": {}}}, "'reed_file' is no bundled tool"),
         ({"bundled": {"read_file": {"always": 1}}}, "read_file gives its own results"),
     ],

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any, cast
@@ -15,7 +16,7 @@ from tracemark.errors import did_you_mean
 from tracemark.kinds.bundled import tools
 from tracemark.kinds.bundled.files import FileName, Link, read_files, write_files
 from tracemark.kinds.bundled.server import Page, serve_pages
-from tracemark.kinds.workflow.case import WorkflowCase
+from tracemark.kinds.workflow.case import WorkflowCase, WorkflowSource
 from tracemark.kinds.workflow.expectations import WorkflowExpectations
 from tracemark.kinds.workflow.tool_definitions import ALWAYS_NULL
 from tracemark.protocol.exchange import ActionProtocol
@@ -24,7 +25,7 @@ from tracemark.suite.case import Driver, Plan
 from tracemark.suite.expect import Check, Observed
 from tracemark.suite.mismatch import Mismatch, differs, unmet
 from tracemark.suite.mocks import ScriptedResults
-from tracemark.suite.model import Text
+from tracemark.suite.model import Text, shorthand
 from tracemark.suite.patterns import difference, missing_part
 from tracemark.suite.script import ScriptPlayer
 
@@ -81,18 +82,40 @@ class BundledCase(WorkflowCase):
     )
     files: dict[FileName, str | Link] = Field({}, description="What `$FOLDER` holds at first.")
     pages: dict[str, Page] = Field({}, description="What `$SERVER` answers, by path.")
+    earlier_workflow: Annotated[WorkflowSource, shorthand("source", WorkflowSource)] | None = Field(
+        None, description="Exec stages that run first, on an agent of their own."
+    )
     expect: BundledExpectations
 
     def validate_keys(self) -> None:
         super().validate_keys()
         if self.other_run:
             raise self.origin.error("`bundled` does not go with `other_run`", "other_run")
+        if self._earlier and (refusal := self._earlier.compiled.refusal):
+            raise self.origin.error(refusal, "earlier_workflow")
         for name, answers in self.bundled.items():
             if name not in tools.TOOL_FEATURES or name in self.tools:
                 hint = did_you_mean(name, tools.TOOL_FEATURES.keys() - self.tools.keys())
                 raise self.origin.error(f"{name!r} is no bundled tool", "bundled", name, hint=hint)
             if answers.model_fields_set and tools.TOOL_FEATURES[name] not in tools.SCRIPTED:
                 raise self.origin.error(f"{name} gives its own results", "bundled", name)
+
+    @cached_property
+    def _earlier(self) -> "BundledCase | None":
+        """The earlier workflow, as a case with this one's tools and nothing else."""
+        if self.earlier_workflow is None:
+            return None
+        keys = {"name": self.name, "workflow": self.earlier_workflow, "bundled": self.bundled}
+        earlier = BundledCase.model_validate(keys | {"expect": {"model_calls": 0}})
+        earlier.attach(self.kind, self.origin)
+        return earlier
+
+    def _run_earlier(self, earlier: "BundledCase", player: ScriptPlayer, driver: Driver) -> None:
+        plan = earlier.plan_for(driver.backend)
+        assert isinstance(plan, Plan), "the case uses all that its earlier workflow does"
+        job = replace(plan.job, mode=driver.mode.name)
+        if (status := earlier.conduct(job, plan.script.player(), driver).status) != "completed":
+            player.fault(("earlier_workflow",), f"the earlier workflow ended as {status}")
 
     def scripted_tools(self) -> dict[str, ScriptedResults]:
         return super().scripted_tools() | {
@@ -101,7 +124,8 @@ class BundledCase(WorkflowCase):
         }
 
     def uses(self, protocol: ActionProtocol) -> set[str]:
-        return super().uses(protocol) | {tools.TOOL_FEATURES[name] for name in self.bundled}
+        used = super().uses(protocol) | {tools.TOOL_FEATURES[name] for name in self.bundled}
+        return used | self._earlier.uses(protocol) if self._earlier else used
 
     def plan(self, protocol: ActionProtocol) -> Plan | str:
         plan = super().plan(protocol)
@@ -115,6 +139,8 @@ class BundledCase(WorkflowCase):
 
     def conduct(self, job: Job[Any], player: ScriptPlayer, driver: Driver) -> Outcome:
         assert isinstance(player, tools.GuardedPlayer)
+        if self._earlier:
+            self._run_earlier(self._earlier, player, driver)
         requests: list[JsonObject] = []
         with ExitStack() as stack:
             made = stack.enter_context(TemporaryDirectory(prefix="tracemark-"))
