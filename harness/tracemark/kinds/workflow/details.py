@@ -81,12 +81,15 @@ def _call_id_faults(seen: ScriptPlayer) -> Iterator[str]:
         if not isinstance(told, list) or len(told) != count:
             yield "the model is not shown its calls, each followed by one result"
             return
+        if not all(isinstance(c, dict) and isinstance(c.get("function"), dict) for c in told):
+            yield "a call is shown without its function"
+            return
         ids = [call.get("id") for call in told]
         if ids != [result.get("tool_call_id") for result in messages[-count:]] or not all(ids):
             yield "a result does not stand under the id of its call"
         offered = {tool.name for tool in earlier.request.tools}
         for call, shown in zip(reply.calls, told, strict=True):
-            function = shown.get("function", {})
+            function = shown["function"]
             if given[call.id] == 1 and shown.get("id") != call.id:
                 yield "a call is shown under another id than the model gave it"
             # A name that is no tool's may be one that providers refuse, and so be replaced.
@@ -130,7 +133,8 @@ def _misdescribed(tool: ToolSpec, schema: JsonObject, mock: JobTool) -> Iterator
     # A runtime may have no way to require more than the catalog does.
     least = required_params(CATALOG.get(mock["capability"], {}))
     most = required_params(mock["params"])
-    if not isinstance(required, list) or not least.keys() <= set(required) <= most.keys():
+    are_names = isinstance(required, list) and all(isinstance(name, str) for name in required)
+    if not are_names or not least.keys() <= set(cast(list[str], required)) <= most.keys():
         yield f"the schema of {tool.name} requires other parameters than the tool"
 
 
