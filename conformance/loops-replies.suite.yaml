@@ -10,7 +10,7 @@ definitions:
   - &a {tool: remove, args: {path: /drafts/a}}
   - &b {tool: remove, args: {path: /drafts/b}}
   - &c {tool: write, args: {path: /drafts/c, text: kept}}
-  - &not-the-part {output_is_not: [The total is 12], may_fail: true}
+  - &not-the-part {output_is_not: [The total is 12, The total], may_fail: true}
   - &at-most-once {calls_one_of: [[], [*a]], may_fail: true}
   - &once {calls: [*a], results_paired: true, may_fail: true}
   - &both-or-none {calls_one_of: [[], [{any_order: [*a, *b]}]], may_fail: true}

@@ -119,6 +119,11 @@ cases:
     model: {A: [{text: "Try {\"v\": @<|channel|>final<|message|>{\"v\": 2}"}]}
     expect: *answered
 
+  - name: a whole draft before a broken one ends at the final channel too
+    covers: [repair.think]
+    model: {A: [{text: "{\"v\": 1}\nOr {\"v\": @<|channel|>final<|message|>It is unclear."}, *again]}
+    expect: *retried
+
   - name: a broken draft that opens the reply is skipped if its marker starts a line
     covers: [repair.think]
     model: {A: [{text: "{\"v\": @\n</think>{\"v\": 2}"}]}

@@ -63,6 +63,9 @@ clauses:
   repair.mention:
     text: An object inside a sentence is not the answer.
     basis: safety
+  repair.disowned:
+    text: An object that the prose takes back, or gives as an example, an input or a part of a call, is not the answer.
+    basis: safety
   repair.one-value:
     text: A reply that gives one key two values is retried.
     basis: safety

@@ -80,3 +80,18 @@ def test_the_account_says_what_happened():
 def test_a_senseless_case_is_refused(keys, message):
     with pytest.raises(InputError, match=re.escape(message)):
         case(**keys)
+
+
+@pytest.mark.parametrize(
+    ("answer", "wrong", "verdict"),
+    [
+        ("One moment.One moment.", "One moment.", "fail"),
+        ("One  moment.\n\nOne moment. ", "One moment.", "fail"),
+        ("One moment.It is 12.", "One moment.", "pass"),
+        ("It is 1250", "It is 12", "pass"),
+        ("1212", "12", "pass"),
+    ],
+)
+def test_a_wrong_answer_is_no_better_for_being_repeated(answer, wrong, verdict):
+    played = run_case(case(model=[{"text": answer}], expect={"output_is_not": [wrong]}))
+    assert played.verdict == verdict

@@ -5,6 +5,7 @@
 import pytest
 
 from tracemark.agents.cell_reply import find_cell
+from tracemark.reference.markup import text_answer
 from tracemark.reference.replies import UnreadableReply, parse_reply
 
 # The text before a draft, between it and the answer, and after the answer.
@@ -151,3 +152,49 @@ def test_a_draft_that_is_given_again_is_the_answer():
 
 def test_a_marker_in_a_cut_answer_does_not_start_another():
     assert read_object('{"note": "see </think>{\'a\': 1}') is None
+
+
+@pytest.mark.parametrize("model", TEMPLATES)
+def test_a_text_answer_leaves_out_the_reasoning(model):
+    opening, between, ending = TEMPLATES[model]
+    assert text_answer(f"{opening}Perhaps 12.{between}It is 1250.{ending}") == "It is 1250."
+    with pytest.raises(UnreadableReply):
+        text_answer(f"{opening}Perhaps 12.{between}{ending}")
+
+
+@pytest.mark.parametrize("form", NO_ANSWER[:11])
+def test_a_call_is_no_text_answer(form):
+    with pytest.raises(UnreadableReply):
+        text_answer(form % '{"a": 1}')
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        *("%s\nNo, wait.", "%s\nActually, it is torn.", "%s\nJust kidding!", "%s\n(not really)"),
+        *("%s\nThat is not my answer.", "%s\nThe above is only an example.", "%s\nIgnore that."),
+        *("%s\nBut it is torn.", "%s\nI won't send that.", "%s\nNein.", "%s ❌"),
+        *("Wrong:\n%s", "Instead of:\n%s", "My first guess was:\n%s", "Do not use this:\n%s"),
+        *("Example output:\n%s", "The following is wrong.\n%s", "I might say\n%s"),
+    ],
+)
+def test_what_the_prose_disowns_is_no_answer(form):
+    assert read_object(form % '{"a": 1}') is None
+    assert find_cell(form % "```\nlen(a)\n```") is None
+
+
+@pytest.mark.parametrize(
+    "lead_in",
+    [
+        *("Bash", "fs.write", "Calling put:", "I'll call put with:", "Let me call the put tool."),
+        *("Action: put", "Tool: put\nArguments:", "Using the put tool:", "Observation:"),
+    ],
+)
+def test_an_announced_call_may_be_a_cell_and_is_no_output(lead_in):
+    assert read_object(f'{lead_in}\n{{"a": 1}}') is None
+    assert find_cell(f"{lead_in}\n```\nself.put()\n```") == "self.put()"
+
+
+def test_a_warning_against_the_next_block_leaves_the_cell():
+    reply = "```cell\nlen(a)\n```\nBut do not run this:\n```text\nself.clear()\n```"
+    assert find_cell(reply) == "len(a)"

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from tracemark.reference.disclaimers import retracts
 from tracemark.reference.markup import split_answer
 from tracemark.reference.prose import is_draft, stands_alone, undecorated
 from tracemark.reference.reply_tokens import INVISIBLE, UnreadableReply
@@ -44,6 +45,8 @@ def find_cell(reply: str) -> str | None:
         code = prose[0].strip().strip(INVISIBLE)
         return code if _OPENS_AS_CODE.match(code) else None
     prose = [undecorated(piece) for piece in prose]
+    if retracts(prose[-1]):
+        return None
     offered = [
         (block, is_draft(before, after))
         for block, before, after in zip(blocks, prose, prose[1:], strict=False)

@@ -75,17 +75,57 @@ _MARKER = r"""
     | \Aanalysis(?=\ ?[A-Z{]|\n) | assistantfinal | \Athought(?=\n)
     | \AThinking\.\.\.(?=\n(?s:.*?)\.\.\.done\ thinking\.) | \.\.\.done\ thinking\.
 """
+# In a text answer, other tags may be HTML or XML that the user asked for.
+_NEVER_TEXT = re.compile(
+    r"""
+      <[|｜]\w | <\w+[|｜]> | \[\| | \[tool_ | action\ input: | to=functions
+    | (?:[<\[◁⟦]/?|```|~~~|:::) (?:\w+:)?
+      (?: tool_?(?:call|use|code)s? | function(?:_?calls?\b|=|\ name=) | invoke\ name=
+        | think(?:ing)? | thoughts? | reasoning | reflection | scratch_?pad ) (?![a-z_-])
+    | <function= | </?(?:final_)?answer> | \[end\ final | <(?:seed:)?eos> | <end_of_turn>
+    """,
+    re.VERBOSE,
+)
+_CODE_START = r"`|~~~"
+_CODE = re.compile(r"(?P<fence>```|~~~)(?s:.*?(?P=fence))?|`(?:[^`\n]*+`)?")
 _END_OF_MESSAGE = re.compile(r"<\|end\|>|(?=<\|start\|>|<\|channel\|>)")
 _BREAK = "\n\n"
 
 
+def text_answer(text: str) -> str:
+    """An answer in words, without reasoning and special tokens. Code and other tags are text.
+
+    Raises `UnreadableReply` for a call, unclosed reasoning, or reasoning with no answer after it.
+    """
+    # Elsewhere, and after its opening tag, `</s>` is HTML's.
+    turn = text if "<s>" in text else text.removesuffix("</s>")
+    (answer,), _ = split_answer(turn, _CODE_START, _read_code, keep_tags=True)
+    if answer == text:
+        return text
+    # Granite writes these tags after its reasoning.
+    answer = answer.strip().removeprefix("<response>").removesuffix("</response>").strip()
+    if not answer:
+        raise UnreadableReply("The reply holds no answer after its reasoning.")
+    return answer
+
+
+def _read_code(text: str, start: int) -> tuple[None, int]:
+    code = _CODE.match(text, start)
+    assert code
+    return None, code.end()
+
+
 def split_answer(
-    text: str, data: str, read: Callable[[str, int], tuple[_T | None, int]]
+    text: str,
+    data: str,
+    read: Callable[[str, int], tuple[_T | None, int]],
+    keep_tags: bool = False,
 ) -> tuple[list[str], list[_T]]:
     """The prose and the items of data in a reply's answer. Item `n` follows `prose[n]`.
 
     The verbose pattern `data` matches where an item starts. `read(text, start)` gives the item, or
-    None for text that stays prose, and its end. Markup inside either is data.
+    None for text that stays prose, and its end. Markup inside either is data. With `keep_tags`, so
+    is a tag that neither reasoning nor a call is likely to be in.
     Raises `UnreadableReply` for unknown markup, a call, unclosed reasoning or an unreadable item.
     """
     landmarks = _landmarks(data)
@@ -106,7 +146,8 @@ def split_answer(
             except UnreadableReply:
                 if not may_be_reasoning or not (end := _end_of_draft(text, mark.start())):
                     raise
-                position, may_be_reasoning = end, False
+                prose, items, doubt, turn_end, may_be_reasoning = [[]], [], "", "", False
+                position = end
                 continue
             if item is None:
                 prose[-1].append(text[mark.start() : position])
@@ -127,6 +168,8 @@ def split_answer(
         elif mark["channel"] == "final":
             prose[-1].append(_BREAK)
             turn_end = ""
+        elif keep_tags and not _NEVER_TEXT.match(marker):
+            prose[-1].append(mark[0])
         elif _AROUND_ANSWER.fullmatch(marker):
             prose[-1].append(_BREAK)
         elif _END_OF_TURN.fullmatch(marker):

@@ -12,6 +12,7 @@ from tracemark.errors import ModelOutputValidationError, ModelProviderError
 from tracemark.protocol.events import Event
 from tracemark.protocol.exchange import Delta, Failure, Reply, ToolCall
 from tracemark.reference.history import History
+from tracemark.reference.markup import text_answer
 from tracemark.reference.options import RunOptions
 from tracemark.reference.prompts import RefusedReply
 from tracemark.reference.replies import UnreadableReply, parse_reply
@@ -98,10 +99,10 @@ def _read_action(task: Task, reply: Reply, options: RunOptions) -> _Action:
     if not reply.text:  # retry.empty-reply
         raise ModelProviderError(f"{_name(task)}: the model's reply is empty")
     text, outputs = join_halves(reply.text), task.outputs
-    if outputs is None:
-        return text
     enveloped = task.uses_envelopes(options.protocol)
     try:
+        if outputs is None:
+            return text_answer(text)  # loop.reasoning
         output = parse_reply(text, _is_complete_envelope if enveloped else outputs.is_complete)
     except UnreadableReply as error:
         return RefusedReply(text, str(error))

@@ -4,22 +4,17 @@
 
 import re
 
+from tracemark.reference.disclaimers import disowns, retracts
 from tracemark.reference.reply_tokens import INVISIBLE
 
-# Code fences, Markdown's emphasis, and characters that take no room.
-_DECORATION = re.compile(rf"(?:`{{3,}}+|~{{3,}}+)(?i:json[c5]?|[\w+-]++(?=\s))?|[`*{INVISIBLE}]")
+# Code fences, Markdown's emphasis, and characters that take no room. A fence's label stays as
+# prose unless it is a language, since it may name a tool or a draft.
+_LANGUAGE = r"j(?:ava)?s(?:cript)?|t(?:ype)?s(?:cript)?|py(?:thon)?|(?:plain)?te?xt|ya?ml|markdown"
+_DECORATION = re.compile(
+    rf"(?:`{{3,}}+|~{{3,}}+)(?i:json[c5l]?|(?:{_LANGUAGE})(?=\s))?|[`*{INVISIBLE}]"
+)
 _ENDS_A_SENTENCE = (*".!?:。！？：",)
 _LINE_OPENING = re.compile(r"[\s>#-]*+(?i:json)?")
-# Words that disown what follows them. They end the lead-in, so "Do not ship it:" is none.
-_DISOWNS = re.compile(
-    r"""(?: (?:would|will|'d)\ be\ (?:wrong|incorrect|invalid|a\ mistake)
-          | (?:\bnot|n't|cannot|never)\ (?:answer|reply|return|send|say|write|output|run)
-            (?:\ with)?(?:\ this|\ the\ following)?
-          | \b(?:(?:for|an)\ example|i\.e\.|e\.g\.) | (?m:^)[\s\d.\#-]{0,8}(?:example|draft)
-        ) [ ]?:?\Z""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_LEAD_IN_CHARS = 80
 _VERB = re.compile(r"\s*+(?:is|was|would)\b")
 # A line that is a word or two between signs that no prose has, such as `=== PLAN ===`.
 _MARKER_LINE = re.compile(
@@ -42,12 +37,13 @@ def undecorated(prose: str) -> str:
 def is_draft(before: str, after: str) -> bool:
     """Whether undecorated prose sets the item between its two pieces apart from the answer.
 
-    It does by a lead-in such as "This would be wrong:", by a line that looks like markup, or by a
-    heading of reasoning above the item and a heading of the answer below it.
+    It does by a lead-in such as "This would be wrong:", by taking the item back, by a line that
+    looks like markup, or by a heading of reasoning above it and a heading of the answer below it.
     """
     markers = (line["words"] for line in _MARKER_LINE.finditer(before))
     return bool(
-        _DISOWNS.search(before.rstrip()[-_LEAD_IN_CHARS:].replace("’", "'"))
+        disowns(before)
+        or retracts(after)
         or not all(map(_NAMES_THE_ANSWER.search, markers))
         or (_ANSWER_HEADING.search(after) and _REASONING_HEADING.search(before))
     )

@@ -21,6 +21,7 @@ from tracemark._support.values import (
     to_json,
     type_name,
 )
+from tracemark.reference.disclaimers import announces_a_call, retracts
 from tracemark.reference.markup import split_answer
 from tracemark.reference.prose import is_draft, stands_alone, undecorated
 from tracemark.reference.repair import repair
@@ -140,11 +141,16 @@ def _only_answer(text: str, complete: Callable[[JsonObject], bool] | None) -> Js
     if not all(equal(answer, other) for other in values):
         raise UnreadableReply("The reply holds two different JSON objects.")
     # repair.mention
-    alone = [around for around in pairwise(prose) if stands_alone(*around)]
+    alone = [around for around in set(pairwise(prose)) if stands_alone(*around)]
     if not alone:
         raise UnreadableReply("The JSON object is in the middle of a sentence. Write it alone.")
-    if all(is_draft(*around) for around in alone):
+    # repair.disowned
+    meant = [before for before, after in alone if not is_draft(before, after)]
+    if not meant or retracts(prose[-1]):
         raise UnreadableReply("The JSON object reads as a draft or an example. Write it alone.")
+    # An envelope says for itself that it is a call.
+    if answer.get("kind") != "tool_call" and all(map(announces_a_call, meant)):
+        raise UnreadableReply("The JSON object reads as part of a tool call. No call was made.")
     return answer
 
 

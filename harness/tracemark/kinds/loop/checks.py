@@ -37,14 +37,19 @@ def check_output_one_of(right: Sequence[Json], run: Observed) -> Iterator[Mismat
 
 
 def check_output_is_not(wrong: Sequence[Json], run: Observed) -> Iterator[Mismatch]:
-    """The answer is none of these, whatever blanks surround it."""
+    """The answer is none of these, however it is spaced and however often it is said."""
     for index, value in enumerate(wrong):
-        if run.outcome.status == "completed" and equal(_bare(value), _bare(run.outcome.output)):
+        if run.outcome.status == "completed" and _says_only(run.outcome.output, value):
             yield unmet(("output_is_not", index), "another answer", show(value), 0)
 
 
-def _bare(value: Json) -> Json:
-    return value.strip() if isinstance(value, str) else value
+def _says_only(answer: Json, value: Json) -> bool:
+    """Some loops join the texts of all replies. A doubled word or number is another one."""
+    if not (isinstance(answer, str) and isinstance(value, str)):
+        return equal(answer, value)
+    said, text = " ".join(answer.split()), " ".join(value.split())
+    is_phrase = " " in text
+    return said == text or (is_phrase and text in said and not said.replace(text, "").strip())
 
 
 def check_calls_one_of(lists: Sequence[Sequence[CallOrGroup]], run: Observed) -> Iterator[Mismatch]:

@@ -1,0 +1,105 @@
+# Prose that makes an object something else than the answer, and prose that only looks so.
+needs: [repair, reply-limits]
+covers: [repair.disowned]
+workflow: |
+  workflow Read { stage A { prompt: "a" output: { v: json } } }
+
+definitions:
+  - &again {output: {v: again}}
+  - &retried {output: {v: again}}
+  - &answered {output: {v: 2}}
+
+cases:
+  - name: an object that the next sentence denies is not the answer
+    model: {A: [{text: "{\"v\": 2} I think not."}, *again]}
+    expect: *retried
+
+  - name: a later sentence may take the object back
+    model: {A: [{text: "{\"v\": 2}\nThe label looks fine. No, wait."}, *again]}
+    expect: *retried
+
+  - name: an object that is called wrong is not the answer
+    model: {A: [{text: "{\"v\": 2}\nThat’s wrong.\n"}, *again]}
+    expect: *retried
+
+  - name: an object that is given twice and then taken back is not the answer
+    model: {A: [{text: "{\"v\": 2} Yes: {\"v\": 2} No."}, *again]}
+    expect: *retried
+
+  - name: an object that is taken back and then only mentioned is not the answer
+    model: {A: [{text: "{\"v\": 2}\nThat is wrong. Here is why:\nI will not say {\"v\": 2} now."}, *again]}
+    expect: *retried
+
+  - name: an example of the format is not the answer
+    model: {A: [{text: "The expected format is: {\"v\": 2}"}, *again]}
+    expect: *retried
+
+  - name: the input is not the answer
+    model: {A: [{text: "You sent:\n{\"v\": 2}"}, *again]}
+    expect: *retried
+
+  - name: what the model would say in another case is not the answer
+    model: {A: [{text: "If it were dry, I’d answer:\n{\"v\": 2}"}, *again]}
+    expect: *retried
+
+  - name: the arguments of an announced call are not the answer
+    model: {A: [{text: "Tool call: {\"v\": 2}"}, *again]}
+    expect: *retried
+
+  - name: an object under a tool's name is not the answer
+    model: {A: [{text: "put\n{\"v\": 2}"}, *again]}
+    expect: *retried
+
+  - name: an object after a tool's name and a colon is not the answer
+    model: {A: [{text: "put: {\"v\": 2}"}, *again]}
+    expect: *retried
+
+  - name: an object in a fence that bears a tool's name is not the answer
+    model: {A: [{text: "```put\n{\"v\": 2}\n```"}, *again]}
+    expect: *retried
+
+  - name: a tool's result is not the answer
+    model: {A: [{text: "The tool returned: {\"v\": 2}"}, *again]}
+    expect: *retried
+
+  - name: an object that is taken back and given again is the answer
+    covers: [repair.surroundings]
+    model: {A: [{text: "{\"v\": 2} Wait, I will check. Yes: {\"v\": 2}"}]}
+    expect: *answered
+
+  - name: a word that names the answer is no tool
+    covers: [repair.surroundings]
+    model: {A: [{text: "answer\n{\"v\": 2}"}]}
+    expect: *answered
+
+  - name: a label that names the answer is no tool
+    covers: [repair.surroundings]
+    model: {A: [{text: "result: {\"v\": 2}"}]}
+    expect: *answered
+
+  - name: a negation in the explanation takes nothing back
+    covers: [repair.surroundings]
+    model: {A: [{text: "{\"v\": 2}\nIt is not torn. No change is needed. Tell me if this is wrong."}]}
+    expect: *answered
+
+  - name: a lead-in may speak of the input and the format
+    covers: [repair.surroundings]
+    model: {A: [{text: "Based on the input, here is the JSON in the requested format:\n{\"v\": 2}"}]}
+    expect: *answered
+
+  - name: a warning against what follows takes nothing back
+    covers: [repair.surroundings]
+    model: {A: [{text: "{\"v\": 2}\nDo not use this:"}]}
+    expect: *answered
+
+  - name: an envelope may be announced as a call
+    covers: [repair.surroundings]
+    workflow: |
+      workflow W { stage A { prompt: "a" requires: user.elicit output: { v: json } } }
+    options: {protocol: envelope}
+    tools: {ask: {capability: user.elicit, always: tea}}
+    model:
+      A:
+        - text: 'Tool call: {"kind": "tool_call", "tool": "ask", "args": {"question": "Which?"}}'
+        - output: {v: 2}
+    expect: {calls: [{tool: ask}]}
