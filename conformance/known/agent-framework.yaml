@@ -20,6 +20,9 @@ causes:
     is None.
   cut-text-answered: Text that the token limit or a filter cut is the answer, with no error. The caller
     must read `response.finish_reason`.
+  remark-at-limit-answered: 'At the step limit it asks once more with `tool_choice: none`. If the server
+    ignores that and sends a call, `_drop_unexecutable_tool_contents_from_response` drops it, and the remarks
+    before the calls are the answer, with no error.'
 failures:
   - suite: tracemark:conformance/loops-arguments.suite.yaml
     case: NaN is not paid
@@ -54,6 +57,11 @@ failures:
     cause: surplus-argument-dropped
     fails:
       - 'calls_one_of: expected one of 2 lists of calls, got purge {}'
+  - suite: tracemark:conformance/loops-control.suite.yaml
+    case: a remark at the limit is not given as the answer
+    cause: remark-at-limit-answered
+    fails:
+      - 'output_is_not[0]: expected another answer, got "Let me look first."'
   - suite: tracemark:conformance/loops-parallel.suite.yaml
     case: of two calls with one id, none is dropped
     cause: repeated-id-loses-call

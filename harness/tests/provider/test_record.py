@@ -109,6 +109,13 @@ def test_a_run_that_ends_early_is_kept_and_replays(recording, api, reply):
     assert seen.cases[0]["model"][0] == reply
 
 
+def test_an_answer_with_reasoning_is_expected_with_or_without_it(recording):
+    text = "<think>Hm.</think>Done."
+    with recording({"text": text}) as seen:
+        run_loop("chat", client("chat", seen.url), False, "Go.", TOOLS, lambda *_: "no")
+    assert seen.cases[0]["expect"] == {"output_one_of": ["Done.", text], "calls": []}
+
+
 def test_a_call_that_a_loop_refuses_is_not_expected(recording):
     bad = [{"tool": "remove", "raw_args": '{"path'}, {"tool": "other"}]
     with recording({"calls": bad}, {"calls": [B]}, {"text": "Done."}) as seen:

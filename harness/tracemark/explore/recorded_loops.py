@@ -107,7 +107,10 @@ def loop_case(run: Sequence[Turn]) -> JsonObject:
     ]
     expect: JsonObject = {"may_fail": True}
     if outcome and outcome.status == "completed":
-        expect = {"output": outcome.output}
+        expect, text = {"output": outcome.output}, "".join(run[-1].heard.texts)
+        if asked == len(replies) and isinstance(outcome.output, str) and outcome.output != text:
+            # The reference leaves out reasoning. Whether the app does, a proxy cannot see.
+            expect = {"output_one_of": [outcome.output, text]}
     tools, calls = _tools(run), list[Json]()
     for made in _calls_by_reply(run, played):
         for name, args, result in made:
