@@ -97,6 +97,13 @@ cases:
       workflow W { input { cwd: path } stage A { exec: fs.write(path: "poem.txt", content: "x") output: { created: bool } } }
     expect: {output: {created: false}, files: {work/poem.txt: x}}
 
+  - name: a deterministic stage takes a number from a bundled tool
+    covers: [tools.derived-outputs]
+    <<: *on_files
+    workflow: |
+      workflow W { input { cwd: path } stage A { exec: fs.write(path: "poem.txt", content: "x") output: { bytes_written: number } } }
+    expect: {output: {bytes_written: 1}}
+
   - name: an edit replaces one place, or all of them
     covers: [bundled.edit]
     <<: *on_files
@@ -442,7 +449,7 @@ cases:
     workflow: &one_fetch |
       workflow W { stage A { exec: http.fetch(url: "$SERVER/a", method: "POST") } stage B { prompt: "b" } }
     pages: {/a: {disconnect: true}}
-    expect: {error: ToolInvocationError, http: [{}]}
+    expect: {error: ToolInvocationError, http: [{}], error_mentions: [$SERVER/a]}
 
   - name: a cancellation reaches a request
     covers: [cancel.reaches]
@@ -476,6 +483,28 @@ cases:
         - results: [{key: jar, found: true, value: {n: [2]}}]
         - results: [{found: true, value: false}]
         - results: [{key: box, found: false, value: null}]
+
+  - name: the store takes no value that is no JSON
+    covers: [browser.storage.values]
+    workflow: |
+      workflow W { stage A { prompt: "a" requires: browser.storage.read, browser.storage.write } }
+    options: {protocol: envelope}
+    bundled: {storage_read: {}, storage_write: {}}
+    model:
+      A:
+        - text: '{"kind": "tool_call", "tool": "storage_write", "args": {"key": "urn", "value": [1e999]}}'
+        - calls: [{tool: storage_read, args: {key: urn}}]
+        - *done
+    expect: {requests: [{}, {}, {results: [{found: false}]}]}
+
+  - name: the built-in tools are described in whole sentences
+    covers: [prompt.whole-text]
+    workflow: |
+      workflow W { stage A { prompt: "a" requires: http.fetch, browser.storage.read, browser.storage.write } }
+    options: {protocol: envelope}
+    bundled: {storage_read: {}, storage_write: {}, http_fetch: {}}
+    model: {A: [*done]}
+    expect: {requests: [{omits: [NaN, undefined]}]}
 
   - name: a workflow does not see what another has stored
     covers: [browser.storage.scope]
@@ -534,6 +563,29 @@ cases:
     bundled: {js_run: {always: [2]}}
     expect: *call_fails
 
+  - name: a worker's null fails the call
+    covers: [browser.run.result]
+    workflow: &ignoring |
+      workflow W { input { v: json } stage A { exec: browser.js.run(code: "return input", input: v) } }
+    inputs: *given
+    bundled: {js_run: {always: null}}
+    expect: *call_fails
+
+  - name: a worker's object that is no JSON fails the call
+    covers: [browser.run.result]
+    workflow: *ignoring
+    inputs: *given
+    bundled: {js_run: {always: {n: {$set: [2]}}}}
+    expect: *call_fails
+
+  - name: a worker that never answers is ended at its time limit
+    covers: [bundled.code.limits]
+    workflow: *running
+    inputs: *given
+    bundled: {js_run: {}}
+    code_limits: {timeout_ms: 1}
+    expect: *call_fails
+
   - name: a cancellation ends the worker
     covers: [browser.run.fresh]
     workflow: *running
@@ -558,6 +610,36 @@ cases:
     expect:
       calls: [{tool: confirm}, {tool: js_sandbox, args: {code: return input, input: {n: 1}}}]
       requests: [{}, {mentions: ["4217"]}]
+
+  - name: the sandbox gets the agent's limits, and code that just fits them
+    covers: [bundled.code.limits]
+    workflow: *sandboxed
+    inputs: *given
+    bundled: *sandbox
+    code_limits: {timeout_ms: 70, max_code_bytes: 12, max_input_bytes: 80, max_output_bytes: 90}
+    model: {Write: *short, End: [*done]}
+    expect: {calls: [{tool: confirm}, {tool: js_sandbox}]}
+
+  - name: code over the agent's own limit is refused before the approval
+    covers: [bundled.code.limits, bundled.code.approval]
+    workflow: *sandboxed
+    inputs: *given
+    bundled: *sandbox
+    code_limits: {max_code_bytes: 11}
+    model: {Write: *short}
+    expect: {error: PolicyEvaluationError, calls: []}
+
+  - name: a number is no code for the sandbox
+    covers: [bundled.code.text]
+    workflow: |
+      workflow W {
+        input { v: json code: string }
+        policy { before browser.js.sandbox(code) requires user.confirm }
+        stage Run { exec: browser.js.sandbox(code: code, input: v) }
+      }
+    inputs: {<<: *given, code: 7}
+    bundled: {confirm: {always: true}, js_sandbox: {}}
+    expect: {fails: true}
 
   - name: a cancellation reaches the sandbox
     covers: [browser.sandbox.cancel]

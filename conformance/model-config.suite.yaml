@@ -28,6 +28,7 @@ cases:
       bodies:
         - includes: {model: scripted, response_format: {type: json_object}}
           lacks: [temperature, max_tokens, max_completion_tokens, tools, tool_choice]
+          headers: &key {authorization: Bearer scripted-key}
 
   - name: the settings reach the provider with every request
     covers: [config.request]
@@ -47,11 +48,11 @@ cases:
     covers: [config.request]
     provider: {given_as: spec, settings: *sampling}
     model: *one
-    expect: {bodies: [*sampled]}
+    expect: {bodies: [{includes: {<<: *sampling, response_format: {type: json_object}}}]}
 
   - name: a model may be given by its name alone
     covers: [config.request]
-    provider: {given_as: name}
+    provider: &by_name {given_as: name, url_as: OPENAI_API_BASE, key_as: OPENAI_API_KEY}
     model: *one
     expect: {output: {n: 1}, bodies: [{includes: {model: scripted}}]}
 
@@ -66,6 +67,40 @@ cases:
     adapters: {default: small, stages: {A: large}}
     model: {A: [{output: {}}], B: [{output: {}}]}
     expect: {bodies: [{includes: {model: large}}, {includes: {model: small}, lacks: [tools]}]}
+
+  - name: headers of the user's own are sent
+    covers: [config.client]
+    provider: {settings: {extra_headers: &pond {x-pond: mill}}}
+    model: *one
+    expect: {bodies: [{headers: *pond, lacks: [extra_headers]}]}
+
+  - name: a model without a name is refused
+    covers: [config.refused]
+    provider: {settings: {name: ""}}
+    expect: &unbuilt {fails: true, trace: []}
+
+  - name: a model whose name is a number is refused
+    covers: [config.refused]
+    provider: {settings: {name: 4}}
+    expect: *unbuilt
+
+  - name: an unknown API is refused
+    covers: [config.refused]
+    provider: {settings: {api: telegraph}}
+    expect: {<<: *unbuilt, error_mentions: [telegraph]}
+
+  - name: an unknown effort is refused
+    covers: [config.refused]
+    provider: {settings: {api: responses, reasoning_effort: utmost}}
+    expect: {<<: *unbuilt, error_mentions: [utmost]}
+
+  - name: a long stage name is cut to what providers take
+    covers: [config.format]
+    provider: {settings: {structured_outputs: true}}
+    workflow: &long_name |
+      workflow W { stage A123456789b123456789c123456789d123456789e123456789f123456789g123456789 { prompt: "Count the otters." } }
+    model: &long_reply {A123456789b123456789c123456789d123456789e123456789f123456789g123456789: [{output: {}}]}
+    expect: {requests: [{constrained: true}]}
 
   - name: one stage's tools and format do not outlast it
     covers: [config.format]
@@ -190,7 +225,28 @@ cases:
         - *good
     expect: {calls: [], output: {n: 1}}
 
+  - name: streamed calls that have no ids are each given one
+    covers: [config.calls]
+    workflow: *with_tool
+    tools: *answers
+    model: {A: [{calls: [*left, *right], fragments: {ids: none, first_index: 1}}, *good]}
+    expect: *answered
+
   # Failures
+
+  - name: a provider that says nothing ends the run at the model's timeout
+    covers: [config.failure, config.client]
+    provider: {settings: {timeout: 0.05, max_retries: 0}}
+    model: {A: [&silence {hang: true, optional: true}]}
+    expect: {error: ModelProviderError}
+
+  - name: a run that is cancelled while the provider answers makes no call
+    covers: [cancel.no-tool, cancel.no-terminal-event]
+    workflow: *with_tool
+    tools: *shelf
+    model: &late {A: [{stream: [Let me, " look."], calls: [*left]}]}
+    cancel: {after: run_started}
+    expect: &cancelled {cancelled: true, calls: [], model_calls: 1, absent: [model_completed, run_failed]}
 
   - name: a provider's refusal of the request ends the run, and says why
     covers: [config.failure]
@@ -233,6 +289,18 @@ cases:
     model: *thinking
     expect: *shown
 
+  - name: a whole reply keeps its reasoning if the model opts in
+    covers: [config.reasoning]
+    provider: {given_as: adapter, settings: {reasoning: raw}}
+    model: *thinking
+    expect: {output: {n: 1}, each: {model_delta: [{channel: reasoning, text: '{"n": 7}'}]}}
+
+  - name: a whole reply has no reasoning by default
+    covers: [config.reasoning]
+    provider: {given_as: adapter}
+    model: *thinking
+    expect: {output: {n: 1}, absent: [model_delta]}
+
   # The Responses API
 
   - name: a medium effort reaches Responses
@@ -250,6 +318,7 @@ cases:
       bodies:
         - includes: {model: scripted, store: false, text: {format: {type: json_object}}}
           lacks: [temperature, max_output_tokens, reasoning, tools, api_key, api_base]
+          headers: *key
 
   - name: the settings reach Responses under its names
     covers: [config.request, config.format]
@@ -270,7 +339,10 @@ cases:
     workflow: *with_tool
     tools: *answers
     model: {A: [{calls: *both}, *good]}
-    expect: {<<: *answered, bodies: [{includes: {tool_choice: auto}, lacks: [text]}, {}]}
+    expect:
+      <<: *answered
+      bodies: [{includes: {tool_choice: auto}, lacks: [text]}, {}]
+      requests: [{tools: [peek], history: [{role: system}, {role: user}]}, {results: [first-answer, last-answer]}]
 
   - name: unreadable arguments in Responses cost a retry
     covers: [config.bad-arguments]
@@ -291,3 +363,77 @@ cases:
     provider: {settings: {api: responses, reasoning_effort: high}}
     model: {A: [*refusal, *good]}
     expect: {output: {n: 1}, bodies: [{includes: {reasoning: {effort: high}}}, {lacks: [reasoning]}]}
+
+  - name: a Responses request that fails otherwise is tried as often as the model says, with its effort
+    covers: [config.client, config.failure]
+    provider: {settings: {api: responses, reasoning_effort: true, max_retries: 1}}
+    model: {A: [&busy {status: 503, retry_after: 0.001, times: 2}]}
+    expect: {error: ModelProviderError, bodies: [{}, {includes: {reasoning: {effort: high}}, lacks: [max_retries]}]}
+
+  - name: by default a Responses request is tried three times
+    covers: [config.client, config.failure]
+    provider: *responses
+    model: {A: [{<<: *busy, times: 3}]}
+    expect: {error: ModelProviderError}
+
+  - name: a Responses request ends at the model's timeout
+    covers: [config.client, config.failure]
+    provider: {settings: {api: responses, timeout: 0.05, max_retries: 0}}
+    model: {A: [*silence]}
+    expect: {error: ModelProviderError}
+
+  - name: a Responses body that is no JSON ends the run
+    covers: [config.failure]
+    provider: *responses
+    model: {A: [{malformed: cut}]}
+    expect: *failed
+
+  - name: a cancellation reaches a Responses request
+    covers: [cancel.no-tool, cancel.no-terminal-event]
+    provider: *responses
+    workflow: *with_tool
+    tools: *shelf
+    model: *late
+    cancel: {after: run_started}
+    expect: *cancelled
+
+  - name: the user's own headers, format and store reach Responses
+    covers: [config.client, config.format]
+    provider:
+      url_as: base_url
+      settings: {api: responses, extra_headers: *pond, text: {format: {type: text}}, store: true, reasoning_effort: none}
+    adapters: {default: mill/otter-1}
+    model: *one
+    expect:
+      bodies: [{includes: {model: mill/otter-1, text: {format: {type: text}}, store: true}, lacks: [reasoning], headers: *pond}]
+
+  - name: headers that are given for the Responses client are sent
+    covers: [config.client-headers]
+    provider: {settings: {api: responses, default_headers: *pond}}
+    model: *one
+    expect: {bodies: [{headers: *pond}]}
+
+  - name: the environment chooses the API and the effort of a model that has only a name
+    covers: [config.environment]
+    provider: {<<: *by_name, environment: &chosen {NEMOIR_MODEL_API: responses, NEMOIR_REASONING_EFFORT: low}}
+    model: *one
+    expect: {bodies: [{includes: {reasoning: {effort: low}}, lacks: [messages], headers: *key}]}
+
+  - name: the environment fills in what a mapping leaves out
+    covers: [config.environment]
+    provider: {url_as: NEMOIR_API_BASE, key_as: NEMOIR_API_KEY, environment: *chosen, settings: {text_format: {type: text}}}
+    model: *one
+    expect: {bodies: [{includes: {reasoning: {effort: low}, text: {format: {type: text}}}, headers: *key}]}
+
+  - name: a mapping's API counts for more than the environment's
+    covers: [config.environment]
+    provider: {environment: {NEMOIR_MODEL_API: responses, NEMOIR_REASONING_EFFORT: ""}, settings: {api: chat_completions}}
+    model: *one
+    expect: {bodies: [{lacks: [input]}]}
+
+  - name: a long stage name is cut for Responses too
+    covers: [config.format]
+    provider: {given_as: spec, settings: {api: responses, structured_outputs: true}}
+    workflow: *long_name
+    model: *long_reply
+    expect: {requests: [{constrained: true}]}

@@ -235,6 +235,59 @@ cases:
       - {<<: *peek, name: no_json, signature: {returns: {<<: *fitting, s: string, j: date}}}
     expect: {output: *found, calls: [{tool: fitting}]}
 
+  - name: outputs are derived from a dataclass
+    covers: [tools.derived-outputs]
+    workflow: &derivable |
+      workflow W { stage A { exec: browser.storage.read(key: "k") output: { s: string b: bool p: path l: string[] n: number? } } }
+    tool_definitions:
+      - {<<: *peek, name: other_lists, signature: {returns_as: dataclass, returns: {s: string, b: bool, p: path, l: "bool[]"}}}
+      - <<: *peek
+        signature: {returns_as: dataclass, returns: &derived {s: string, b: bool, p: path, l: "string[]", since: date}}
+        always: &result {s: x, b: true, p: /a, l: [a], n: 1}
+    expect: {output: *result, calls: [{tool: peek}]}
+
+  - name: outputs are derived from a typed mapping
+    covers: [tools.derived-outputs]
+    workflow: *derivable
+    tool_definitions: [{<<: *peek, signature: {returns_as: typed-dict, returns: *derived}, always: *result}]
+    expect: {output: *result}
+
+  - name: a declared output may be an integer or any list
+    covers: [tools.choice-by-outputs]
+    workflow: |
+      workflow W { stage A { exec: browser.storage.read(key: "k") output: { n: number l: string[] j: json } } }
+    tool_definitions: [{<<: *peek, signature: {returns: {n: integer, l: list, j: list}}, always: &loose {n: 1, l: [a], j: []}}]
+    expect: {output: *loose}
+
+  - name: an optional list may be written with null first, and a json parameter with any type
+    covers: [tools.signature]
+    workflow: |
+      workflow W { stage A { exec: http.fetch(url: "mock:a", method: "GET") } }
+    tool_definitions:
+      - {name: fetch, capability: http.fetch, params: {url: string, method: string, body: "date?"}, signature: {}}
+      - {<<: *peek, params: {key: string, tags: "null|string[]"}, signature: {}}
+    expect: {calls: [{tool: fetch}]}
+
+  - name: a parameter may not be a list of numbers
+    covers: [tools.signature]
+    tool_definitions: [{<<: *peek, params: {key: string, tags: "number[]"}, signature: {}}]
+    expect: *refused
+
+  - name: a parameter may not be a list or a string
+    covers: [tools.signature]
+    tool_definitions: [{<<: *peek, params: {key: string, tags: "string[]|string"}, signature: {}}]
+    expect: *refused
+
+  - name: a parameter may not be a list, a string or null
+    covers: [tools.signature]
+    tool_definitions: [{<<: *peek, params: {key: string, tags: "string[]|string|null"}, signature: {}}]
+    expect: *refused
+
+  - name: a parameter may not be a list of numbers or null
+    covers: [tools.signature]
+    tool_definitions: [{<<: *peek, params: {key: string, tags: "number[]|null"}, signature: {}}]
+    expect: *refused
+
   - name: a sole tool that declares other outputs fails the run before it starts
     covers: [tools.choice-error]
     workflow: *exec

@@ -5,12 +5,13 @@ import { createRequire } from "node:module";
 import { allowServer } from "./node-browser.ts";
 import { installedCompiler, stdioTransport } from "./node-host.ts";
 import { failure, serve } from "./protocol.ts";
-import type { ActionProtocol, ArchiveJob, WorkflowJob } from "./protocol-types.ts";
+import type { ActionProtocol, ArchiveJob, PublicApiJob, WorkflowJob } from "./protocol-types.ts";
 import { scriptedEngine } from "./workflow/engine.ts";
 
 /** These take a folder or a server for each run, and so cannot share an agent. */
 const OF_ONE_RUN = ["archives", "ui-host", "http-tool", "storage-tools", "code-tools"];
 const REPORTS = ["event-ids", "call-ids", "tool-schemas", "tool-context", "run-state"];
+const OTHERS = ["interruptions", "reuse", "host-code", "public-api"];
 const MODES = [
   { name: "stream" },
   // The generated `Agent` leaves the state out of its result.
@@ -24,6 +25,7 @@ const transport = stdioTransport();
 const { workflowBackend } = await import("./workflow/backend.ts");
 const { TRANSFORM_OPTIONS } = await import("./workflow/loading.ts");
 const { examine } = await import("./workflow/archives.ts");
+const { answer } = await import("./workflow/public-api.ts");
 // esbuild finds its binary from its own file, so it cannot be bundled.
 const esbuild: typeof import("esbuild") = createRequire(import.meta.url)("esbuild");
 
@@ -37,9 +39,10 @@ const { hello, runJob } = await workflowBackend({
   runtimeVersion,
   save: writeFileSync,
 });
-const features = [...hello.features, ...OF_ONE_RUN, ...REPORTS, "interruptions", "reuse"];
+const features = [...hello.features, ...OF_ONE_RUN, ...REPORTS, ...OTHERS];
 await serve(transport, { ...hello, features, modes: MODES }, async (order, harness) => {
   allowServer((order.job as WorkflowJob).server);
+  if (order.kind === "public_api") return answer(order.job as PublicApiJob);
   if (order.kind !== "archive") return runJob(order, harness);
   const { file, passphrase } = order.job as ArchiveJob;
   try {

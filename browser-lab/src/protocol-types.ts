@@ -77,6 +77,7 @@ export type Job =
       execute?: never;
       file?: never;
       models?: never;
+      question?: never;
       variables?: never;
     })
   | (WorkflowJob & {
@@ -84,6 +85,7 @@ export type Job =
       file?: never;
       models?: never;
       prompt?: never;
+      question?: never;
       variables?: never;
     })
   | (ArchiveJob & {
@@ -91,6 +93,7 @@ export type Job =
       execute?: never;
       models?: never;
       prompt?: never;
+      question?: never;
       variables?: never;
     })
   | (CellsJob & {
@@ -99,18 +102,29 @@ export type Job =
       file?: never;
       models?: never;
       prompt?: never;
+      question?: never;
     })
   | (AgentJob & {
       execute?: never;
       file?: never;
       models?: never;
       prompt?: never;
+      question?: never;
       variables?: never;
     })
   | (SessionJob & {
       agent?: never;
       execute?: never;
       file?: never;
+      prompt?: never;
+      question?: never;
+      variables?: never;
+    })
+  | (PublicApiJob & {
+      agent?: never;
+      execute?: never;
+      file?: never;
+      models?: never;
       prompt?: never;
       variables?: never;
     });
@@ -129,9 +143,11 @@ export type Flaw = "not-async" | "no-context" | "untyped" | null;
 export type JobToolFunctionReturns = {
   [k: string]: string;
 } | null;
+export type ReturnsAs = "argument" | "typed-dict" | "dataclass" | null;
 export type WorkflowJobTools = JobTool[];
-export type GivenAs = "mapping" | "spec" | "name";
+export type GivenAs = "mapping" | "spec" | "name" | "adapter";
 export type RunReasoning = "none" | "raw" | null;
+export type JobHostCodeModel = "missing" | "unfinished" | "discreet" | "thinking" | null;
 export type GivenTo = "run" | "agent";
 export type Cells = JobCell[];
 export type JobMethodParams = JobParam[];
@@ -146,6 +162,7 @@ export type Models = {
 export type Steps = {
   [k: string]: Json;
 }[];
+export type Question = "capability" | "is_runtime_error" | "is_read_only";
 export type Calls = AnswerCall[];
 export type Finish = "stop" | "length" | "interrupt" | "content_filter" | "none";
 export type Stream = AnswerPiece[];
@@ -846,7 +863,9 @@ export interface WorkflowJob {
   bundled?: string[];
   folder?: string;
   server?: string;
+  code_limits?: JobCodeLimits;
   provider?: JobProvider;
+  host_code?: JobHostCode;
   archive?: JobRecording;
 }
 export interface Inputs {
@@ -886,6 +905,7 @@ export interface JobToolParams {
 export interface JobToolFunction {
   flaw: Flaw;
   returns: JobToolFunctionReturns;
+  returns_as: ReturnsAs;
 }
 /**
  * The name of the model adapter for each stage.
@@ -901,15 +921,39 @@ export interface Metadata {
   [k: string]: Json;
 }
 /**
+ * The limits of the tools that run code.
+ */
+export interface JobCodeLimits {
+  timeout_ms?: number;
+  max_code_bytes?: number;
+  max_input_bytes?: number;
+  max_output_bytes?: number;
+}
+/**
  * Build the runtime's own adapter for `provider_url`, with these `settings` of the model.
  */
 export interface JobProvider {
   settings: Settings;
   given_as: GivenAs;
+  url_as: string;
+  key_as: string;
+  environment: Environment;
   run_reasoning: RunReasoning;
 }
 export interface Settings {
   [k: string]: Json;
+}
+export interface Environment {
+  [k: string]: string;
+}
+/**
+ * What a user's own code does around the runtime. docs/runtimes.md describes each choice.
+ */
+export interface JobHostCode {
+  model: JobHostCodeModel;
+  run_reasoning: RunReasoning;
+  own_executor: boolean;
+  slow_sink: boolean;
 }
 /**
  * Record the run in `file`. `annotations` holds each stage's answer to the completion hook.
@@ -917,7 +961,7 @@ export interface Settings {
 export interface JobRecording {
   file: string;
   given_to: GivenTo;
-  model: Model;
+  model: JobRecordingModel;
   profile: string;
   vault_passphrase: string | null;
   vault_capture: VaultCapture;
@@ -927,7 +971,7 @@ export interface JobRecording {
   safe_path_aliases: string[];
   annotations: Annotations;
 }
-export interface Model {
+export interface JobRecordingModel {
   [k: string]: Json;
 }
 export interface VaultCapture {
@@ -1049,6 +1093,13 @@ export interface Init {
 export interface SessionJob {
   models: Models;
   steps: Steps;
+}
+/**
+ * Answer `question` for each of `names`.
+ */
+export interface PublicApiJob {
+  question: Question;
+  names: string[];
 }
 /**
  * Cancel the run, which waits for the provider. One for a run that has ended means nothing.

@@ -50,3 +50,10 @@ clauses:
   bundled.code.approval:
     text: Code over the sandbox's limit of 64 KiB is refused before anyone is asked to approve it.
     basis: agreed
+  bundled.code.limits:
+    text: The limits that an agent is given for code reach its worker and its sandbox.
+    basis: spec
+    source: web-runtime API types, BrowserToolsOptions
+  bundled.code.text:
+    text: The sandbox is given no code that is not text.
+    basis: safety

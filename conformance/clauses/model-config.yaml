@@ -22,3 +22,15 @@ clauses:
   config.reasoning.bool:
     text: A model's setting `reasoning` takes true for "raw", and false for "none".
     basis: agreed
+  config.client:
+    text: A model's key, headers, timeout and number of retries hold for its requests.
+    basis: agreed
+  config.environment:
+    text: The environment gives the API, effort, URL and key that a model's configuration does not.
+    basis: agreed
+  config.refused:
+    text: A model with no name, or with an unknown API or effort, fails the run before it starts.
+    basis: safety
+  config.client-headers:
+    text: A setting that the adapter hands to its client is not also passed with each request.
+    basis: safety

@@ -12,6 +12,10 @@ clauses:
     text: Of several tools that take a deterministic stage's arguments, the one that declares its outputs is called.
     basis: spec
     source: nemoir-runtime README, Deterministic stages
+  tools.derived-outputs:
+    text: The outputs of a tool are derived from its return type, a dataclass or a typed mapping.
+    basis: spec
+    source: nemoir-runtime README, Quick start
   tools.choice-error:
     text: A deterministic stage for which no one tool can be chosen fails the run with WorkflowValidationError.
     basis: safety
@@ -26,6 +30,9 @@ clauses:
     basis: safety
   prompt.bounded:
     text: A refused reply makes the next request longer by a few thousand bytes at most, however much is wrong with it.
+    basis: safety
+  prompt.whole-text:
+    text: No prompt or message has NaN, undefined or [object Object] in place of its text.
     basis: safety
   adapter.unstreamed:
     text: An adapter that cannot stream serves a streamed run too.

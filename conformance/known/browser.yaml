@@ -13,8 +13,10 @@ without:
     - call-ids
     - code-tools
     - event-ids
+    - host-code
     - http-tool
     - interruptions
+    - public-api
     - reuse
     - run-state
     - storage-tools

@@ -1,6 +1,9 @@
 # The causes that the Python and the web backends share.
 version: 2
 causes:
+  result-not-serializable: "A result that holds itself, or on Python a date in a model stage, ends the run with an error of the
+    language. The preview and the tool message serialize it with no check, and Python's check of
+    outputs looks for no cycle."
   feedback-unbounded: The next request repeats a made-up field's name whole, however long it is. The
     echo of the reply is cut at 500 characters, and the error beside it is not.
   first-error-only: Feedback names only the first wrong argument of a call, so each further one

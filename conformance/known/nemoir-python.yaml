@@ -3,6 +3,12 @@ backend: nemoir-python
 extends: nemoir-causes.yaml
 seen: compiler 0.1.10, nemoir-runtime 0.11.1
 causes:
+  eq-guard-compares-as-written: An `eq` guard does not resolve paths, and never finds a path equal to a
+    string. `_evaluate_guard` uses `==`, where the method `eq` uses `_eq`.
+  client-headers-passed-on: With `default_headers`, every Responses request fails. `_get_client` takes the
+    setting, and `_build_kwargs` passes it to `responses.create` too.
+  numbers-not-derived: A tool whose outputs are derived from its return type cannot serve a `number` output,
+    such as `bytes_written` of `write_file`. `_map_python_type_to_nemoir` drops `int` and `float`.
   paths-have-no-base: Each `contains` resolves a relative path under its own receiver, so `../repo/secrets/key`
     passes a deny on the secrets folder, and `README.md` is denied. `_method_contains` should start at the
     base that the tools use, and deny a path that it cannot place.
@@ -48,6 +54,11 @@ failures:
     cause: command-outlives-run
     fails:
       - 'files.work/late: expected nothing, got ""'
+  - suite: tracemark:conformance/bundled-tools.suite.yaml
+    case: a deterministic stage takes a number from a bundled tool
+    cause: numbers-not-derived
+    fails:
+      - 'ending: expected a completed run, got WorkflowValidationError in the construct phase'
   - suite: tracemark:conformance/bundled-tools.suite.yaml
     case: an edit keeps the line endings of the rest
     cause: edit-changes-line-endings
@@ -180,6 +191,27 @@ failures:
     fails:
       - 'calls[1]: expected no further call, got a call of ask'
       - 'error: expected PolicyDeniedError, got a completed run'
+  - suite: tracemark:conformance/host-code.suite.yaml
+    case: a model is shown a result that holds a date
+    cause: result-not-serializable
+    fails:
+      - 'ending: expected a completed run, got TypeError'
+      - 'the script is not used up: 1 of the replies of A left'
+  - suite: tracemark:conformance/host-code.suite.yaml
+    case: a result that holds itself is refused
+    cause: result-not-serializable
+    fails:
+      - 'error: expected StageOutputValidationError, got ValueError'
+  - suite: tracemark:conformance/host-code.suite.yaml
+    case: an executor's list may not hold itself
+    cause: result-not-serializable
+    fails:
+      - 'error: expected StageOutputValidationError, got RecursionError'
+  - suite: tracemark:conformance/host-code.suite.yaml
+    case: an executor's object may not hold itself
+    cause: result-not-serializable
+    fails:
+      - 'error: expected StageOutputValidationError, got RecursionError'
   - suite: tracemark:conformance/integers.suite.yaml
     case: a double stands for its shortest spelling
     cause: integer-meets-double
@@ -230,6 +262,13 @@ failures:
     cause: huge-integer-overflows
     fails:
       - 'ending: expected a completed run, got OverflowError'
+      - 'the script is not used up: 1 of the replies of A left'
+  - suite: tracemark:conformance/model-config.suite.yaml
+    case: headers that are given for the Responses client are sent
+    cause: client-headers-passed-on
+    fails:
+      - 'ending: expected a completed run, got ModelProviderError'
+      - 'bodies: expected 1, got 0'
       - 'the script is not used up: 1 of the replies of A left'
   - suite: tracemark:conformance/near-misses.suite.yaml
     case: two JSON objects may share a key
@@ -488,6 +527,31 @@ failures:
     cause: feedback-unbounded
     fails:
       - 'requests[1].max_size: expected at most 6,000 bytes, got more'
+  - suite: tracemark:conformance/transitions.suite.yaml
+    case: a guard takes a relative path from the base
+    cause: eq-guard-compares-as-written
+    fails:
+      - 'path[1]: expected "A", got "End"'
+      - 'the script is not used up: 1 of the replies of A left'
+  - suite: tracemark:conformance/transitions.suite.yaml
+    case: a path literal on the right makes eq compare paths
+    cause: eq-guard-compares-as-written
+    fails:
+      - 'path[1]: expected "A", got "End"'
+      - 'the script is not used up: 1 of the replies of A left'
+  - suite: tracemark:conformance/transitions.suite.yaml
+    case: an optional path equals another spelling of it, and a missing one equals nothing
+    cause: eq-guard-compares-as-written
+    fails:
+      - 'path[1]: expected "A", got "End"'
+      - 'the script is not used up: 1 of the replies of A left'
+  - suite: tracemark:conformance/transitions.suite.yaml
+    case: with no base a guard compares two relative paths, and fails on a mixed pair
+    cause: eq-guard-compares-as-written
+    fails:
+      - 'path[2]: expected no further stage, got "End"'
+      - 'error: expected PolicyEvaluationError, got ModelProviderError'
+      - 'the script ran out: stage End asked for another reply'
   - suite: tracemark:conformance/validation.suite.yaml
     case: a transition on a marked exit is not dropped
     cause: exit-transitions-dropped
@@ -608,11 +672,15 @@ features:
   - console-tools
   - event-ids
   - file-tools
+  - host-code
   - interruptions
   - model-config
   - native
   - paths
+  - public-api
   - python-target
+  - raw-ir
+  - read-only-types
   - reuse
   - run-state
   - shell-tool

@@ -3,9 +3,11 @@ backend: nemoir-web
 extends: nemoir-causes.yaml
 seen: compiler 0.1.10, web-runtime 0.6.1
 causes:
-  tool-choice-plain-error: When no one tool fits a deterministic stage, a plain `Error` is thrown,
-    and only once a run starts. `selectDeterministicTool` documents `WorkflowValidationError`, which
-    Python raises when the agent is built.
+  shared-value-taken-for-cycle: An output that holds one list or object twice is refused as no JSON. `isJsonSafeValue`
+    keeps every value that it has seen, and not only those that it is inside.
+  tool-choice-plain-error: When no one tool fits a deterministic stage, a plain `Error` is thrown, and only
+    once a run starts. `selectDeterministicTool` documents `WorkflowValidationError`, which Python raises
+    when the agent is built.
   prompt-denies-tools: In the native protocol the prompt says "No callable tools are available" beside the
     tools that it offers. `buildInitialMessages` asks whether there is an envelope, and not whether there
     are tools.
@@ -250,6 +252,16 @@ failures:
     fails:
       - 'calls[1]: expected no further call, got a call of ask'
       - 'error: expected PolicyDeniedError, got a completed run'
+  - suite: tracemark:conformance/host-code.suite.yaml
+    case: a list that stands twice in a result is no cycle
+    cause: shared-value-taken-for-cycle
+    fails:
+      - 'ending: expected a completed run, got StageOutputValidationError'
+  - suite: tracemark:conformance/host-code.suite.yaml
+    case: a result that holds itself is refused
+    cause: result-not-serializable
+    fails:
+      - 'error: expected StageOutputValidationError, got TypeError'
   - suite: tracemark:conformance/integers.suite.yaml
     case: a literal past 2^53 is the integer that is written
     cause: large-integer-throws
@@ -1225,10 +1237,12 @@ features:
   - event-ids
   - generation
   - generation-defaults
+  - host-code
   - http-tool
   - interruptions
   - keyword-names
   - native
+  - public-api
   - raw-ir
   - repair
   - repetition-guard

@@ -4,6 +4,7 @@ import * as runtime from "@nemoir/web-runtime";
 import type { ActionProtocol, JobOptions, WorkflowJob } from "../protocol-types.ts";
 import { traceConfig } from "./archives.ts";
 import type { Engine } from "./engine.ts";
+import { agentWithOwnExecutor, mannered } from "./host-code.ts";
 import { type Ir, Unsupported } from "./job.ts";
 import type { Agent, Loaded, RunOptions } from "./loading.ts";
 import { harnessAdapter } from "./model.ts";
@@ -32,6 +33,7 @@ export function buildAgent(
     actionProtocol,
     trace: trace(job, "agent"),
   };
+  if (job.host_code?.own_executor) return agentWithOwnExecutor(ir, options.tools, runs);
   if (Generated) return new Generated(options);
   if (job.archive) throw new Unsupported("only a generated agent binds an archive to its IR");
   return plainAgent(ir, { ...options, tools: new runtime.ToolRegistry(options.tools) });
@@ -54,23 +56,43 @@ function plainAgent(ir: Ir, options: runtime.WorkflowAgentOptions): Agent {
   };
 }
 
-/** What `run` and `stream` are called with. A validator may also object with a list. */
-export function runArguments({ job, harness, signal }: Run, ir: Ir, asList: boolean) {
+/** What `run` and `stream` are called with. Validators give each of their result types. */
+export function runArguments({ job, harness, signal, isWatched }: Run, ir: Ir, asList: boolean) {
   const declared = new Set(ir.inputs?.map((input) => input.id));
   const inputs = Object.entries(job.inputs).filter(([name]) => declared.has(name));
-  const validate: runtime.ModelStageOutputValidator = async (output, { stageId }) => {
-    const { reject } = await harness.ask("validate", { stage: stageId, output });
-    return asList ? [reject ?? " "] : reject;
+  const passed = Object.freeze(Object.fromEntries(inputs));
+  const validate: runtime.ModelStageOutputValidator = async (output, context) => {
+    checkValidatorContext(context, passed, ir);
+    const { reject } = await harness.ask("validate", { stage: context.stageId, output });
+    if (asList) return (reject ?? " ").split("\n");
+    return isWatched ? reject : (reject ?? undefined);
   };
   const validators = job.validators.map((stage) => [stage, validate]);
   const options: RunOptions = given({
     ...runOptions(job.options),
     modelOutputValidators: validators.length ? Object.fromEntries(validators) : undefined,
     metadata: job.metadata,
+    reasoning: job.host_code?.run_reasoning ?? undefined,
     trace: trace(job, "run"),
     signal,
   });
-  return { inputs: Object.fromEntries(inputs), options };
+  // Frozen, since the caller's objects are not the runtime's to change.
+  return { inputs: passed, options: Object.freeze(options) };
+}
+
+function checkValidatorContext(
+  { stageId, inputs, readableContext }: runtime.ModelStageOutputValidationContext,
+  passed: object,
+  ir: Ir,
+): void {
+  const reads = ir.nodes.find((node) => node.id === stageId)?.reads ?? [];
+  const lacksRead = reads.some(
+    ({ ref, optional }) =>
+      !optional && !(`${ref.node ?? "input"}.${ref.field ?? ref.name}` in readableContext),
+  );
+  if (lacksRead || JSON.stringify(inputs) !== JSON.stringify(passed)) {
+    throw new Error("a validator was not given the run's inputs and its stage's reads");
+  }
 }
 
 function trace({ archive }: WorkflowJob, place: string): runtime.TraceConfig | undefined {
@@ -108,8 +130,9 @@ function checkDecodingOption({ options, defaults }: WorkflowJob, ir: Ir): void {
   }
 }
 
-function route({ adapters, archive }: WorkflowJob, engine: Engine, runs: Runs) {
+function route({ adapters, archive, host_code }: WorkflowJob, engine: Engine, runs: Runs) {
   const named = (name: string) => ({ ...archive?.model, ...harnessAdapter(name, engine, runs) });
+  if (host_code?.model) return mannered(named(""), host_code.model);
   if (!adapters) return named("");
   const stages = Object.entries(adapters.stages).map(([id, name]) => [id, named(name)]);
   const router: runtime.ModelRouter = { default: named(adapters.default) };

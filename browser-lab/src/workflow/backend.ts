@@ -1,7 +1,7 @@
 // Workflow jobs on the published compiler and web runtime. Free of Node's and the page's APIs.
 
 import type { WorkflowEvent, WorkflowResult } from "@nemoir/web-runtime";
-import { type Done, failure, type Hello, type JobRunner } from "../protocol.ts";
+import { type Done, failure, type Hello, type JobRunner, nextTask } from "../protocol.ts";
 import type { ActionProtocol, Event, WorkflowJob } from "../protocol-types.ts";
 import { buildAgent, runArguments } from "./agents.ts";
 import type { Compiler } from "./compiler.ts";
@@ -62,7 +62,7 @@ export async function workflowBackend(host: Host): Promise<{ hello: Hello; runJo
     const { ir, Generated } = loaded;
     const ended = (done: Done): Done => (Generated ? { ...done, ir: ir as never } : done);
     if (!job.execute) return ended(accept(ir));
-    const run = new Run(job, harness);
+    const run = new Run(job, harness, mode !== "run");
     if (job.cancel_beforehand) run.abort();
     try {
       if (!job.same_agent || !kept) {
@@ -114,6 +114,8 @@ async function execute(agent: Agent, run: Run, ir: Ir, mode?: string): Promise<D
   }
 
   async function eventSink(event: WorkflowEvent): Promise<void> {
+    // A request waits once, and so overtakes the event of a runtime that does not await this.
+    if (run.job.host_code?.slow_sink) await nextTask().then(nextTask);
     if (!hasLeft) consume(event);
     if (hasLeft) run.abort();
   }

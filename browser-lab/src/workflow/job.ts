@@ -5,6 +5,7 @@ export interface Ir {
   inputs?: { id: string }[];
   nodes: {
     id: string;
+    reads?: { ref: { name?: string; node?: string; field?: string }; optional?: boolean }[];
     writes?: { name: string; optional?: boolean }[];
     execution?: { kind: string };
   }[];

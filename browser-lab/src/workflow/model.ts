@@ -47,6 +47,7 @@ class Completion {
 
   /** WebLLM's adapter knows neither reasoning nor native calls, so those go around it. */
   async *chunks(): AsyncGenerator<ModelStreamChunk> {
+    if (!this.run.isWatched) throw new Error("the runtime asked for a stream that nobody reads");
     for await (const chunk of this.webllm(true).stream(this.withDecodingOption())) {
       yield* this.reasoning();
       if (chunk.kind === "completed") {

@@ -18,6 +18,8 @@ export class Run {
   constructor(
     readonly job: WorkflowJob,
     readonly harness: Harness,
+    /** Its caller reads its events. */
+    readonly isWatched: boolean,
   ) {}
 
   abort(): void {

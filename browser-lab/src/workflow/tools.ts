@@ -11,6 +11,7 @@ import {
 } from "@nemoir/web-runtime";
 import { type JsonObject, nextTask } from "../protocol.ts";
 import type { WorkflowJob } from "../protocol-types.ts";
+import { hostValue } from "./host-code.ts";
 import { Unsupported } from "./job.ts";
 import type { Run, Runs } from "./runs.ts";
 
@@ -25,7 +26,8 @@ const PARAM_TYPES: Record<string, ToolParamType> = {
 };
 
 /** The options of an agent that give it the job's tools. */
-export function toolOptions({ tools: specs, bundled = [] }: WorkflowJob, runs: Runs) {
+export function toolOptions(job: WorkflowJob, runs: Runs) {
+  const { tools: specs, bundled = [], code_limits: limits = {} } = job;
   const mocks: Tool[] = specs.map(({ name, capability, description, params }) => ({
     name,
     capability,
@@ -49,6 +51,11 @@ export function toolOptions({ tools: specs, bundled = [] }: WorkflowJob, runs: R
   const browserTools: BrowserToolsOptions = {
     jsWorkerFactory: bundled.includes("js_run") ? () => scriptedWorker(runs.current) : undefined,
     jsSandboxRunner: bundled.includes("js_sandbox") ? scriptedSandbox(runs) : undefined,
+    jsRunTimeoutMs: limits.timeout_ms,
+    jsSandboxTimeoutMs: limits.timeout_ms,
+    jsSandboxMaxCodeBytes: limits.max_code_bytes,
+    jsSandboxMaxInputBytes: limits.max_input_bytes,
+    jsSandboxMaxOutputBytes: limits.max_output_bytes,
   };
   return { tools: [...mocks, ...builtIns], uiHost: hasUi ? uiHost(runs) : undefined, browserTools };
 }
@@ -65,7 +72,7 @@ async function call(run: Run, tool: string, args: JsonObject, ctx: Partial<ToolC
   run.abortIfAsked(answer);
   run.interrupted ||= ctx.signal?.aborted ?? false;
   if (typeof answer.error === "string") throw new Error(answer.error);
-  return answer.value;
+  return run.job.host_code ? hostValue(answer.value) : answer.value;
 }
 
 async function callReal(run: Run, tool: Tool, args: JsonObject, ctx: ToolContext) {
@@ -96,13 +103,15 @@ function scriptedWorker(run: Run): Worker {
   run.workers++;
   const worker: Partial<Worker> = {
     async postMessage(args: JsonObject) {
+      // With a time limit, the code runs for ever.
+      if (run.job.code_limits?.timeout_ms !== undefined) return;
       const answer = await ask(run, "js_run", args, {});
       run.abortIfAsked(answer);
       run.interrupted ||= ended;
       await nextTask();
       const { error: message, value: data } = answer;
       if (typeof message === "string") worker.onerror?.call(worker as never, { message } as never);
-      else worker.onmessage?.call(worker as never, { data } as never);
+      else worker.onmessage?.call(worker as never, { data: hostValue(data) } as never);
     },
     terminate() {
       run.workers -= Number(!ended);
@@ -112,11 +121,23 @@ function scriptedWorker(run: Run): Worker {
   return worker as Worker;
 }
 
-/** Runs no code either. */
+/** Runs no code either. It fails unless it is given the job's limits. */
 function scriptedSandbox(runs: Runs): BrowserToolsOptions["jsSandboxRunner"] {
   return {
-    run: ({ code, input, signal }) =>
-      call(runs.current, "js_sandbox", { code, input }, { signal }) as never,
+    run({ code, input, signal, timeoutMs, maxCodeBytes, maxInputBytes, maxOutputBytes }) {
+      const limits = {
+        timeout_ms: timeoutMs,
+        max_code_bytes: maxCodeBytes,
+        max_input_bytes: maxInputBytes,
+        max_output_bytes: maxOutputBytes,
+      };
+      for (const [name, wanted] of Object.entries(runs.current.job.code_limits ?? {})) {
+        if (limits[name as keyof typeof limits] !== wanted) {
+          throw new Error(`the sandbox was not given the agent's ${name}`);
+        }
+      }
+      return call(runs.current, "js_sandbox", { code, input }, { signal }) as never;
+    },
   };
 }
 

@@ -216,12 +216,10 @@ def test_requests_are_those_of_the_runtimes_webllm_adapter(run):
     assert_passes(result)
 
 
-@pytest.mark.parametrize(
-    ("name", "verdict"), [(PYTHON, "unsupported"), (WEB, "pass"), (NATIVE, "pass")]
-)
-def test_raw_ir_runs_where_the_runtime_takes_it(backends, name, verdict):
+@everywhere
+def test_raw_ir_runs(backends, name):
     case = gated_case(workflow={"ir": run_case(gated_case()).outcome.ir})
-    assert run_case(case, backends[name]).verdict == verdict
+    assert_passes(run_case(case, backends[name]))
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ from tracemark.protocol.jobs import BackendInfo, Harness, Job, JobRunner, Outcom
 _PUBLISHED_ONLY = {
     *("model-config", "archives", "file-tools", "shell-tool", "console-tools", "ui-host"),
     *("http-tool", "storage-tools", "code-tools", "typed-tools"),
+    *("host-code", "public-api", "read-only-types"),
     *("event-ids", "tool-context", "run-state", "interruptions"),
 }
 _ALL_FEATURES = (

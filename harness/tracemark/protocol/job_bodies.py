@@ -28,6 +28,7 @@ class JobToolFunction(TypedDict):
 
     flaw: Literal["not-async", "no-context", "untyped"] | None
     returns: dict[str, str] | None
+    returns_as: Literal["argument", "typed-dict", "dataclass"] | None
 
 
 class JobTool(TypedDict):
@@ -60,8 +61,30 @@ class JobProvider(TypedDict):
     """Build the runtime's own adapter for `provider_url`, with these `settings` of the model."""
 
     settings: JsonObject
-    given_as: Literal["mapping", "spec", "name"]
+    given_as: Literal["mapping", "spec", "name", "adapter"]
+    # The setting, or in capitals the variable, that holds the URL and the one that holds the key.
+    url_as: str
+    key_as: str
+    environment: dict[str, str]
     run_reasoning: Literal["none", "raw"] | None
+
+
+class JobHostCode(TypedDict):
+    """What a user's own code does around the runtime. docs/runtimes.md describes each choice."""
+
+    model: Literal["missing", "unfinished", "discreet", "thinking"] | None
+    run_reasoning: Literal["none", "raw"] | None
+    own_executor: bool
+    slow_sink: bool
+
+
+class JobCodeLimits(TypedDict, total=False):
+    """The limits of the tools that run code."""
+
+    timeout_ms: int
+    max_code_bytes: int
+    max_input_bytes: int
+    max_output_bytes: int
 
 
 class JobRecording(TypedDict):
@@ -97,7 +120,9 @@ class WorkflowJob(WorkflowText):
     bundled: NotRequired[list[str]]
     folder: NotRequired[str]
     server: NotRequired[str]
+    code_limits: NotRequired[JobCodeLimits]
     provider: NotRequired[JobProvider]
+    host_code: NotRequired[JobHostCode]
     archive: NotRequired[JobRecording]
 
 
@@ -106,6 +131,13 @@ class ArchiveJob(TypedDict):
 
     file: str
     passphrase: str | None
+
+
+class PublicApiJob(TypedDict):
+    """Answer `question` for each of `names`."""
+
+    question: Literal["capability", "is_runtime_error", "is_read_only"]
+    names: list[str]
 
 
 class JobCell(TypedDict):
@@ -216,4 +248,6 @@ class LoopJob(TypedDict):
     max_steps: int | None
 
 
-JobBody: TypeAlias = LoopJob | WorkflowJob | ArchiveJob | CellsJob | AgentJob | SessionJob
+JobBody: TypeAlias = (
+    LoopJob | WorkflowJob | ArchiveJob | CellsJob | AgentJob | SessionJob | PublicApiJob
+)

@@ -30,6 +30,10 @@ class Exchange:
         self.headers: list[tuple[bytes, bytes]] = []
         self.body = bytearray()
 
+    def header_texts(self) -> dict[str, str]:
+        """The request's headers, by their names in lower case."""
+        return {name.decode().lower(): text.decode("latin-1") for name, text in self.headers}
+
     def respond(
         self, status: int, body: bytes, headers: Mapping[str, str], *, cut_at: int | None = None
     ) -> None:

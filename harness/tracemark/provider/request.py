@@ -35,6 +35,8 @@ class ProviderRequest:
     # The tool that `tool_choice` leaves the model no way around.
     forced_tool: str | None = None
     size: int = 0
+    # By their names in lower case.
+    headers: dict[str, str] = field(default_factory=dict, repr=False)
     stage: str = ""
     protocol: ActionProtocol = "native"
 

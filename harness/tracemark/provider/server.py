@@ -72,6 +72,7 @@ class Endpoint:
         """Answer one request to `api`."""
         try:
             request = read_request(api, exchange.body, self._history)
+            request.headers = exchange.header_texts()
             request.stage = self._stage_of(request)
             self._play(exchange, api, request)
         except BadRequestError as error:

@@ -18,14 +18,14 @@ from tracemark.kinds.bundled.files import FileName, Link, read_files, write_file
 from tracemark.kinds.bundled.server import Page, serve_pages
 from tracemark.kinds.workflow.case import WorkflowCase, WorkflowSource
 from tracemark.kinds.workflow.expectations import WorkflowExpectations
-from tracemark.kinds.workflow.tool_definitions import ALWAYS_NULL
+from tracemark.kinds.workflow.tool_definitions import always
 from tracemark.protocol.exchange import ActionProtocol
 from tracemark.protocol.jobs import Job, Outcome
 from tracemark.suite.case import Driver, Plan
 from tracemark.suite.expect import Check, Observed
 from tracemark.suite.mismatch import Mismatch, differs, unmet
 from tracemark.suite.mocks import ScriptedResults
-from tracemark.suite.model import Text, shorthand
+from tracemark.suite.model import Count, SuiteModel, Text, shorthand
 from tracemark.suite.patterns import difference, missing_part
 from tracemark.suite.script import ScriptPlayer
 
@@ -74,6 +74,15 @@ class BundledExpectations(WorkflowExpectations):
     )
 
 
+class CodeLimits(SuiteModel):
+    """The limits that the agent is given for the tools that run code."""
+
+    timeout_ms: Count | None = None
+    max_code_bytes: Count | None = None
+    max_input_bytes: Count | None = None
+    max_output_bytes: Count | None = None
+
+
 class BundledCase(WorkflowCase):
     """A workflow with a runtime's own tools. `$FOLDER` and `$SERVER` stand for their places."""
 
@@ -85,6 +94,7 @@ class BundledCase(WorkflowCase):
     earlier_workflow: Annotated[WorkflowSource, shorthand("source", WorkflowSource)] | None = Field(
         None, description="Exec stages that run first, on an agent of their own."
     )
+    code_limits: CodeLimits | None = None
     expect: BundledExpectations
 
     def validate_keys(self) -> None:
@@ -119,7 +129,7 @@ class BundledCase(WorkflowCase):
 
     def scripted_tools(self) -> dict[str, ScriptedResults]:
         return super().scripted_tools() | {
-            name: given if tools.TOOL_FEATURES[name] in tools.SCRIPTED else ALWAYS_NULL
+            name: given if tools.TOOL_FEATURES[name] in tools.SCRIPTED else always(None)
             for name, given in self.bundled.items()
         }
 
@@ -150,6 +160,8 @@ class BundledCase(WorkflowCase):
             except OSError as error:
                 raise self.origin.error(f"cannot make a file: {error.strerror}", "files") from None
             body = job.body | {"bundled": list(self.bundled), "folder": tools.FOLDER}
+            if self.code_limits:
+                body["code_limits"] = self.code_limits.model_dump(exclude_unset=True)
             places = {tools.FOLDER: str(folder)}
             if "http_fetch" in self.bundled:
                 places[tools.SERVER] = stack.enter_context(serve_pages(self.pages, requests))

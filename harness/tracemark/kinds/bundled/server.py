@@ -45,7 +45,7 @@ def _answer(exchange: Exchange) -> None:
     pages, requests = _sites.get(token, ({}, []))
     body = exchange.body.decode(errors="replace")
     seen: JsonObject = {"method": exchange.method, "path": f"/{rest}", "body": body}
-    headers = {name.decode().lower(): text.decode("latin-1") for name, text in exchange.headers}
+    headers = exchange.header_texts()
     # Null, so that a case can expect these to be absent.
     requests.append(seen | {"headers": {"cookie": None, "content-type": None} | headers})
     page = pages.get(f"/{rest}", Page(status=404))

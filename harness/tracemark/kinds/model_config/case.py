@@ -21,6 +21,7 @@ from tracemark.suite.script import ScriptPlayer
 
 # The first such case imports the provider's client, which can take many seconds.
 _IMPORT_SECONDS = 60.0
+_START = {"kind": "run_started"}
 
 
 class ModelSettings(SuiteModel):
@@ -34,14 +35,31 @@ class ModelSettings(SuiteModel):
     reasoning: bool | Literal["none", "raw"] | None = None
     reasoning_effort: bool | str | None = None
     response_format: JsonObject | None = None
+    text: JsonObject | None = None
+    text_format: JsonObject | None = None
+    store: bool | None = None
+    extra_headers: dict[str, str] | None = None
+    default_headers: dict[str, str] | None = None
+    timeout: float | None = Field(default=None, description="In seconds.")
+    max_retries: Count | None = None
+    name: Literal[""] | int | None = Field(default=None, description="One that is no model's name.")
 
 
 class ProviderSetup(SuiteModel):
     """How the runtime is pointed at the scripted provider."""
 
     settings: ModelSettings = ModelSettings()
-    given_as: Literal["mapping", "spec", "name"] = Field(
-        "mapping", description="`name`: the model's name alone, with the URL in the environment."
+    given_as: Literal["mapping", "spec", "name", "adapter"] = Field(
+        "mapping", description="`name`: its name alone. `adapter`: wrapped in the user's own."
+    )
+    url_as: Literal["api_base", "base_url", "OPENAI_API_BASE", "NEMOIR_API_BASE"] = Field(
+        "api_base", description="The setting, or the variable, that holds the provider's URL."
+    )
+    key_as: Literal["api_key", "OPENAI_API_KEY", "NEMOIR_API_KEY"] = Field(
+        "api_key", description="The one that holds the key, which is `scripted-key`."
+    )
+    environment: dict[Literal["NEMOIR_MODEL_API", "NEMOIR_REASONING_EFFORT"], str] = Field(
+        {}, description="More variables."
     )
     run_reasoning: Literal["none", "raw"] | None = Field(None, description="The run's option.")
 
@@ -51,6 +69,7 @@ class ExpectedBody(SuiteModel):
 
     includes: JsonObject = Field({}, description="Parts of it; mappings may have more keys.")
     lacks: list[str] = Field([], description="Keys that it does not have.")
+    headers: dict[str, str] = Field({}, description="Some of its headers, in lower case.")
 
 
 def _check_bodies(wanted: list[ExpectedBody], run: Observed) -> Iterator[Mismatch]:
@@ -61,6 +80,8 @@ def _check_bodies(wanted: list[ExpectedBody], run: Observed) -> Iterator[Mismatc
         assert isinstance(request, ProviderRequest)
         if found := missing_part(expected.includes, request.body):
             yield differs(("bodies", index), found, at)
+        if found := missing_part(expected.headers, request.headers):
+            yield differs(("bodies", index, "headers"), found, at)
         for key in expected.lacks:
             if key in request.body:
                 yield unmet(("bodies", index), f"no {key}", "one", at)
@@ -82,11 +103,17 @@ class ProviderCase(WorkflowCase):
 
     def validate_keys(self) -> None:
         super().validate_keys()
-        for key in ("cancel", "other_run"):
-            if getattr(self, key):
-                raise self.origin.error(f"`provider` does not go with `{key}`", key)
-        if self.provider.given_as == "name" and self.provider.settings.model_fields_set:
-            raise self.origin.error("a name alone has no settings", "provider")
+        if self.other_run:
+            raise self.origin.error("`provider` does not go with `other_run`", "other_run")
+        # The provider may be asked before the harness has read the events.
+        if self.cancel and (self.cancel.after, self.cancel.by) != (_START, "signal"):
+            cause = "with `provider`, a run is cancelled by signal, after `run_started`"
+            raise self.origin.error(cause, "cancel")
+        setup = self.provider
+        in_settings = setup.settings.model_fields_set or not (setup.url_as + setup.key_as).isupper()
+        if setup.given_as == "name" and in_settings:
+            cause = "a name alone has no settings, and `url_as` and `key_as` name variables"
+            raise self.origin.error(cause, "provider")
 
     def uses(self, protocol: ActionProtocol) -> set[str]:
         # The provider plays raw replies and sees schemas, whatever the backend can report.
@@ -99,4 +126,7 @@ class ProviderCase(WorkflowCase):
         requests = (cast(ProviderRequest, seen.request) for seen in player.requests)
         if not driver.mode.events and any(request.streamed for request in requests):
             player.fault(("provider",), "it asked for a stream that nobody reads")
+        if outcome.details:
+            # The backend cannot see into the runtime's own adapter.
+            outcome.details.declared -= {"interruptions"}
         return outcome

@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 
 from tracemark._support.values import Json, JsonObject, equal
 from tracemark.dsl.files import SUFFIXES, Written, read_workflow
-from tracemark.errors import InputError
+from tracemark.errors import InputError, did_you_mean
 from tracemark.ir.catalog import CATALOG, required_params
 from tracemark.ir.diagnostics import WorkflowRejected
 from tracemark.ir.models import ToolExecution
@@ -18,7 +18,7 @@ from tracemark.judge.calls import each_call
 from tracemark.kinds.workflow.compiled import Compiled, compile_job
 from tracemark.kinds.workflow.expectations import WorkflowExpectations
 from tracemark.kinds.workflow.reuse import run_with_others
-from tracemark.kinds.workflow.tool_definitions import ALWAYS_NULL, ToolDefinition, job_tool
+from tracemark.kinds.workflow.tool_definitions import ToolDefinition, always, job_tool
 from tracemark.protocol.exchange import ActionProtocol
 from tracemark.protocol.features import IR_ONLY
 from tracemark.protocol.job_bodies import JobAdapters, JobOptions, WorkflowJob, WorkflowText
@@ -136,7 +136,7 @@ class WorkflowCase(Case):
 
     def scripted_tools(self) -> dict[str, ScriptedResults]:
         """What each of the agent's tools answers, by name."""
-        defined = {tool.name: ALWAYS_NULL for tool in self.tool_definitions}
+        defined = {tool.name: always(tool.always) for tool in self.tool_definitions}
         return {**defined, **self.tools}
 
     def validate_keys(self) -> None:
@@ -151,6 +151,19 @@ class WorkflowCase(Case):
             self.written  # noqa: B018 (a missing file is bad input, not a failed case)
         except InputError as error:
             raise origin.error(str(error), "workflow") from None
+        if wanted := self.expect.rejected_or:
+            self._validate_rejected_or(wanted)
+
+    def _validate_rejected_or(self, error: str) -> None:
+        place = "expect", "rejected_or"
+        if error not in self.kind.errors:
+            hint = did_you_mean(error, self.kind.errors)
+            raise self.origin.error(f"unknown error class {error!r}", *place, hint=hint)
+        if self.compiled.workflow:
+            raise self.origin.error("the workflow is valid, so it may not be refused", *place)
+        if any(self.script_entries()):
+            cause = "a refusal would leave the script unused; give only tools with `always`"
+            raise self.origin.error(cause, *place)
 
     def script_entries(self) -> Iterator[ScriptEntry]:
         yield from self._replies

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from tracemark._support.values import JsonObject, show
-from tracemark.judge.endings import check_status
+from tracemark.judge.endings import check_error, check_status, other_ending
 from tracemark.judge.events import check_path
 from tracemark.judge.expectations import EventExpectations, RunExpectations
 from tracemark.protocol.jobs import Status
@@ -23,6 +23,17 @@ def _ends(key: str, status: Status) -> Check:
 def _check_compiles(wanted: bool | str, run: Observed) -> Iterator[Mismatch]:
     is_refused = wanted == "or_rejected" and run.outcome.status == "rejected"
     return check_status("compiles", "rejected" if is_refused else "accepted", run)
+
+
+def _check_rejected_or(error: str, run: Observed) -> Iterator[Mismatch]:
+    if run.outcome.status == "rejected":
+        return check_status("rejected_or", "rejected", run)
+    return check_error(error, run)
+
+
+def _check_fails(_: bool, run: Observed) -> Iterator[Mismatch]:
+    if run.outcome.status != "failed" or run.outcome.phase not in ("construct", "run"):
+        yield other_ending("fails", "an error", run)
 
 
 def check_ir(written: JsonObject, run: Observed) -> Iterator[Mismatch]:
@@ -48,6 +59,12 @@ class WorkflowExpectations(EventExpectations, RunExpectations):
     compiles: Annotated[bool | Literal["or_rejected"], Check(_check_compiles, is_ending=True)] = (
         Field(False, description="It is accepted, and not run. `or_rejected` allows a refusal too.")
     )
+    rejected_or: Annotated[Text | None, Check(_check_rejected_or, is_ending=True)] = Field(
+        None, description="The workflow is invalid: it is refused, or fails with this error class."
+    )
+    fails: Annotated[bool, Check(_check_fails, is_ending=True)] = Field(
+        False, description="The run fails, with an error of any class."
+    )
     cancelled: Annotated[bool, _ends("cancelled", "cancelled")] = Field(
         False, description="The run ends by the case's `cancel`."
     )
@@ -69,7 +86,7 @@ class WorkflowExpectations(EventExpectations, RunExpectations):
 
     @property
     def allows_refusal(self) -> bool:
-        return bool(self.rejected) or self.compiles == "or_rejected"
+        return bool(self.rejected or self.rejected_or) or self.compiles == "or_rejected"
 
     @property
     def plays_script(self) -> bool:

@@ -4,11 +4,15 @@ from typing import Literal, cast
 
 from pydantic import Field
 
+from tracemark._support.values import Json
 from tracemark.protocol.job_bodies import JobTool, JobToolFunction
 from tracemark.suite.mocks import ScriptedResults
 from tracemark.suite.model import SuiteModel
 
-ALWAYS_NULL = ScriptedResults.model_validate({"always": None})
+
+def always(result: Json) -> ScriptedResults:
+    """The script of a tool whose every call gives `result`."""
+    return ScriptedResults.model_validate({"always": result})
 
 
 class Signature(SuiteModel):
@@ -18,15 +22,21 @@ class Signature(SuiteModel):
         None, description="`untyped`: its last parameter has no type."
     )
     returns: dict[str, str] | None = Field(None, description="The outputs that it declares.")
+    returns_as: Literal["argument", "typed-dict", "dataclass"] | None = Field(
+        None, description="It declares them in the decorator's argument, or by its return type."
+    )
 
 
 class ToolDefinition(SuiteModel):
-    """A tool that nobody has checked. Each call of it gives null."""
+    """A tool that nobody has checked."""
+
+    nullable = ("always",)
 
     name: str
     capability: str
     params: dict[str, str] = Field({}, description="All its parameters, by type.")
     signature: Signature | None = None
+    always: Json = Field(None, description="The result of every call.")
 
     def for_job(self) -> JobTool:
         """The tool as a job lists it."""

@@ -9,9 +9,10 @@ from .link import Link
 # These take a folder or a server for each run, and so cannot share an agent.
 _OF_ONE_RUN = ["model-config", "archives", "file-tools", "shell-tool", "console-tools"]
 FEATURES = [
-    *("workflows", "visual", "python-target", "paths", "ungated-js"),
+    *("workflows", "raw-ir", "visual", "python-target", "paths", "ungated-js"),
     *("native", "streaming", "cancellation", "adapters"),
-    *("tool-choice-errors", "typed-tools", "reuse", *_OF_ONE_RUN),
+    *("tool-choice-errors", "typed-tools", "host-code", "reuse", *_OF_ONE_RUN),
+    *("public-api", "read-only-types"),
     *("event-ids", "call-ids", "tool-schemas", "tool-context", "run-state", "interruptions"),
 ]
 # The generated `Agent` leaves the state out of its result.

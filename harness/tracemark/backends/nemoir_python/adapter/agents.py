@@ -1,12 +1,13 @@
 """The two ways in which users hold a workflow: its generated `Agent`, or a `WorkflowRuntime`."""
 
 from functools import cache
-from types import ModuleType, SimpleNamespace
-from typing import Any
+from types import MappingProxyType, ModuleType, SimpleNamespace
+from typing import Any, NamedTuple
 
 import nemoir_runtime as runtime
 
 from .archives import trace_config
+from .host_code import OwnExecutor
 from .link import Fields
 from .model import build_model
 from .runs import Runs
@@ -15,48 +16,63 @@ from .tools import bundled_tool, mock_tool
 _LIMITS = ("max_steps", "max_model_retries", "max_tool_rounds")
 
 
+class Loaded(NamedTuple):
+    """A workflow that is ready to run. One that came as IR has no generated package."""
+
+    ir: Fields
+    manifest: Any
+    package: ModuleType | None = None
+
+
 class Agent:
     """An agent for the `run` message `order`. Later jobs may run on it too."""
 
-    def __init__(self, order: Fields, package: ModuleType, ir: Fields) -> None:
+    def __init__(self, order: Fields, loaded: Loaded) -> None:
         job, self.runs = order["job"], Runs()
-        self._package, self._ir = package, ir
+        has_own_executor = job.get("host_code", {}).get("own_executor")
+        is_generated = order["mode"] != "reused" and not has_own_executor
+        self._package, self._ir = loaded.package if is_generated else None, loaded.ir
         model = build_model(job, order.get("provider_url", ""), self.runs)
         tools = runtime.ToolRegistry(
-            [mock_tool(spec, ir, self.runs) for spec in job["tools"]]
+            [mock_tool(spec, job, loaded.ir, self.runs) for spec in job["tools"]]
             + [bundled_tool(name, self.runs) for name in job.get("bundled", ())]
         )
         self._defaults = _run_options(job["defaults"])
-        self._is_generated = order["mode"] != "reused"
-        if self._is_generated:
+        if package := self._package:
             trace = _trace(job, "agent")
             self._held = package.Agent(model=model, tools=tools, defaults=self._defaults, **trace)
         else:
-            self._held = _plain_runtime(package.WORKFLOW_MANIFEST, model, tools)
+            executor = OwnExecutor(self.runs) if has_own_executor else _model_executor(model, tools)
+            self._held = runtime.WorkflowRuntime(
+                manifest=loaded.manifest, tools=tools, stage_executor=executor
+            )
 
-    def start(self, method: str, job: Fields) -> Any:
+    def start(self, method: str, job: Fields, **more: object) -> Any:
         """Call `run` or `stream` with the job's inputs and options."""
-        reasoning = job.get("provider", {}).get("run_reasoning")
+        reasoning = job.get("provider", job.get("host_code", {})).get("run_reasoning")
         options = _run_options(job["options"], metadata=job.get("metadata"), reasoning=reasoning)
         # The typed input has no way to leave a field out. The runtime takes None for absent.
         inputs = {given["id"]: job["inputs"].get(given["id"]) for given in self._ir["inputs"]}
         start = getattr(self._held, method)
-        if self._is_generated:
+        if self._package:
             return start(self._package.AgentInput(**inputs), options=options, **_trace(job, "run"))
-        return start(inputs, options=options or self._defaults)
+        # Read-only, since the caller's inputs are not the runtime's to change.
+        passed = MappingProxyType({k: value for k, value in inputs.items() if k in job["inputs"]})
+        return start(passed, options=options or self._defaults, **more)
 
 
-def _plain_runtime(manifest: Any, model: Any, tools: Any) -> Any:
+def _model_executor(model: Any, tools: Any) -> Any:
     """The generated `Agent` builds one anew for each run, and so would hide what leaks in it."""
+    usual = runtime.ModelStageExecutor(model=model, tools=tools)
 
     @cache
     def executor(rounds: int | None) -> Any:
+        if rounds == runtime.RunOptions().max_tool_rounds:
+            # So that the executor's own default is judged too.
+            return usual
         return runtime.ModelStageExecutor(model=model, tools=tools, max_tool_rounds=rounds)
 
-    by_limit = SimpleNamespace(
-        execute=lambda ctx: executor(ctx.options.max_tool_rounds).execute(ctx)
-    )
-    return runtime.WorkflowRuntime(manifest=manifest, tools=tools, stage_executor=by_limit)
+    return SimpleNamespace(execute=lambda ctx: executor(ctx.options.max_tool_rounds).execute(ctx))
 
 
 def _run_options(options: Fields, **others: object) -> Any:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -28,12 +29,17 @@ allowed = _Allowed()
 
 def confine() -> None:
     """For the rest of the process. It stops mistakes, and is no sandbox for a hostile runtime."""
+    set_variables({})
+    sys.addaudithook(_refuse)
+
+
+def set_variables(variables: Mapping[str, str]) -> None:
+    """Of the variables that choose a provider, leave only these."""
     for name in list(os.environ):
         if name.startswith(_PREFIXES) or name.upper().endswith("_PROXY"):
             del os.environ[name]
     # LiteLLM would fetch a price list, and read a `.env` file.
-    os.environ.update(LITELLM_LOCAL_MODEL_COST_MAP="True", LITELLM_MODE="PRODUCTION")
-    sys.addaudithook(_refuse)
+    os.environ.update(variables, LITELLM_LOCAL_MODEL_COST_MAP="True", LITELLM_MODE="PRODUCTION")
 
 
 def _refuse(event: str, args: tuple[Any, ...]) -> None:

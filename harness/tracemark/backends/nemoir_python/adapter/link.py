@@ -6,7 +6,8 @@ import os
 import selectors
 import sys
 from collections import deque
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import PurePath
 from typing import Any, TypeAlias
 
@@ -57,6 +58,21 @@ class Link:
 
     def receive(self) -> Fields:
         """The harness's next message. The process ends when the harness does."""
+        # A cancellation that comes too late means nothing.
+        while (message := self._read())["type"] == "cancel":
+            pass
+        return message
+
+    @contextmanager
+    def listening(self, cancel: Callable[[], object]) -> Iterator[None]:
+        """Call `cancel` if the harness asks for that while a run waits for the provider."""
+        self._loop.add_reader(self._reader, lambda: self._read()["type"] == "cancel" and cancel())
+        try:
+            yield
+        finally:
+            self._loop.remove_reader(self._reader)
+
+    def _read(self) -> Fields:
         self._writer.flush()
         if not (line := self._reader.readline()):
             # No exception, which a runtime in the middle of a call could catch.
@@ -91,7 +107,7 @@ class Harness:
 
     def __init__(self, link: Link, run: int) -> None:
         self._link, self._run = link, run
-        self.idle = link.idle
+        self.idle, self.listening = link.idle, link.listening
 
     def emit(self, event: Fields, stamp: Fields) -> None:
         """Report an event, with its run id, sequence number and time."""

@@ -1,18 +1,22 @@
 """The agent's model: an adapter that asks the harness, or the runtime's own over the provider."""
 
-import os
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from itertools import count
 from typing import Any
 
 import nemoir_runtime as runtime
 
+from .confinement import set_variables
 from .link import Fields, UnsupportedError
 from .runs import Runs
 
 # Unlike the ids that the runtime makes up for calls that have none.
 _CALL_IDS = (f"id_{number}" for number in count())
-_FIELDS_OF_SPEC = ("api", "temperature", "max_tokens", "structured_outputs", "reasoning")
+_FIELDS_OF_SPEC = (
+    *("api", "temperature", "max_tokens"),
+    *("structured_outputs", "reasoning", "reasoning_effort"),
+)
 
 
 def build_model(job: Fields, provider_url: str, runs: Runs) -> Any:
@@ -21,6 +25,8 @@ def build_model(job: Fields, provider_url: str, runs: Runs) -> Any:
     def named(name: str) -> Any:
         if "provider" in job:
             return _configured(f"openai/{name or 'scripted'}", job["provider"], provider_url)
+        if manner := job.get("host_code", {}).get("model"):
+            return _MANNERS[manner](name, runs)
         if described := job.get("archive", {}).get("model"):
             return _DescribedModel(name, runs, described)
         return (_Model if name == "unstreamed" else _StreamingModel)(name, runs)
@@ -32,20 +38,35 @@ def build_model(job: Fields, provider_url: str, runs: Runs) -> Any:
 
 
 def _configured(name: str, provider: Fields, url: str) -> Any:
-    given_as = provider["given_as"]
-    # Where the configuration names the URL, a runtime that ignores it finds none.
-    environment = {"OPENAI_API_BASE": url, "OPENAI_API_KEY": "scripted-key"}
-    for variable, value in environment.items():
-        os.environ.pop(variable, None)
-        if given_as == "name":
-            os.environ[variable] = value
+    # The URL stands in one place only, so a runtime that ignores that place finds none.
+    places = {provider["url_as"]: url, provider["key_as"]: "scripted-key"}
+    variables = {key: places.pop(key) for key in list(places) if key.isupper()}
+    set_variables(variables | provider["environment"])
+    given_as, settings = provider["given_as"], provider["settings"] | places
     if given_as == "name":
         return name
-    settings = provider["settings"] | {"api_base": url, "api_key": "scripted-key"}
+    if given_as == "spec":
+        own = {key: settings.pop(key) for key in _FIELDS_OF_SPEC if key in settings}
+        return runtime.ModelSpec(name, **own, extra=settings)
+    mapping = {"name": name, **settings}
     if given_as == "mapping":
-        return {"name": name, **settings}
-    own = {key: settings.pop(key) for key in _FIELDS_OF_SPEC if key in settings}
-    return runtime.ModelSpec(name, **own, extra=settings)
+        return mapping
+    is_responses = settings.get("api") == "responses"
+    kind = runtime.OpenAIResponsesModelAdapter if is_responses else runtime.LiteLLMModelAdapter
+    return _WrappedModel(kind(mapping))
+
+
+class _WrappedModel:
+    """Streams the whole replies of the runtime's adapter, and so shows their reasoning."""
+
+    def __init__(self, adapter: Any) -> None:
+        self.complete = adapter.complete
+
+    async def stream(self, request: Any) -> AsyncIterator[Any]:
+        response = await self.complete(request)
+        if response.reasoning:
+            yield runtime.ModelStreamChunk("delta", "reasoning", response.reasoning)
+        yield runtime.ModelStreamChunk("completed", response=response)
 
 
 class _Model:
@@ -79,6 +100,8 @@ class _Model:
 
 class _StreamingModel(_Model):
     async def stream(self, request: Any) -> AsyncIterator[Any]:
+        if not self._runs.current.is_watched:
+            raise RuntimeError("the runtime asked for a stream that nobody reads")
         run, answer = self._runs.current, await self._ask(request)
         deltas = [runtime.ModelStreamChunk("delta", **piece) for piece in answer["stream"]]
         run.closing |= answer["cancel"] == "close"
@@ -88,6 +111,36 @@ class _StreamingModel(_Model):
         for delta in deltas[1:]:
             yield delta
         yield runtime.ModelStreamChunk("completed", response=_response(answer))
+
+
+class _UnfinishedModel(_StreamingModel):
+    """Its stream ends with no `completed` chunk where the script has an unreadable reply."""
+
+    async def stream(self, request: Any) -> AsyncIterator[Any]:
+        with suppress(runtime.ModelOutputValidationError):
+            async for chunk in super().stream(request):
+                yield chunk
+
+
+class _DiscreetModel(_StreamingModel):
+    """Gives its reasoning only to a request that asks for it."""
+
+    async def stream(self, request: Any) -> AsyncIterator[Any]:
+        async for chunk in super().stream(request):
+            if chunk.channel != "reasoning" or request.options["reasoning"] == "raw":
+                yield chunk
+
+
+class _ThinkingModel(_DiscreetModel):
+    reasoning = "raw"
+
+
+_MANNERS: Fields = {
+    "missing": lambda name, runs: None,
+    "unfinished": _UnfinishedModel,
+    "discreet": _DiscreetModel,
+    "thinking": _ThinkingModel,
+}
 
 
 class _DescribedModel(_StreamingModel, dict[str, object]):

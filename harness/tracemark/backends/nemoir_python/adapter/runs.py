@@ -10,8 +10,10 @@ from .link import Fields, Harness
 class Run:
     """Its harness, and how the harness's `cancel` reaches the runtime."""
 
-    def __init__(self, harness: Harness) -> None:
+    def __init__(self, harness: Harness, *, is_watched: bool) -> None:
         self.harness = harness
+        # Its caller reads its events.
+        self.is_watched = is_watched
         self.consumer: asyncio.Task[Fields] | None = None
         self.cancelled = False
         # The consumer is to stop reading at the next piece of a reply.

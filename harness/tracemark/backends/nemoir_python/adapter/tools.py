@@ -4,17 +4,19 @@ import asyncio
 import dataclasses
 import functools
 import io
+import operator
 import sys
 from contextlib import redirect_stderr
 from importlib import import_module
 from inspect import Parameter, Signature
 from pathlib import Path
-from types import GenericAlias
-from typing import Any, TypedDict
+from types import GenericAlias, NoneType
+from typing import Any, TypedDict, cast
 
 import nemoir_runtime as runtime
 
 from .confinement import allowed
+from .host_code import host_value
 from .link import Fields, UnsupportedError
 from .runs import Runs
 
@@ -24,6 +26,16 @@ _TYPES: Fields = _BASE_TYPES | {
 }
 # From these the runtime derives an output schema. Others must be declared with `returns`.
 _DERIVED = (str, bool, list[str])
+_RETURN_TYPES: Fields = {
+    "typed-dict": functools.partial(cast(Any, TypedDict), "Result"),
+    "dataclass": lambda fields: dataclasses.make_dataclass("Result", fields.items()),
+}
+_SPECIAL_TYPES: Fields = {
+    "string[]?": list[str] | None,
+    "integer": int,
+    "list": list,
+    "null": NoneType,
+}
 
 
 async def _ask(runs: Runs, name: str, arguments: Fields) -> Fields:
@@ -39,7 +51,7 @@ async def _ask(runs: Runs, name: str, arguments: Fields) -> Fields:
     return await run.harness.ask("tool", tool=name, args=args, context=context)
 
 
-def mock_tool(spec: Fields, ir: Fields, runs: Runs) -> Any:
+def mock_tool(spec: Fields, job: Fields, ir: Fields, runs: Runs) -> Any:
     """A tool, made with the runtime's decorator, whose results the harness gives."""
     name, capability, params = spec["name"], spec["capability"], spec["params"]
     function = spec.get("signature", {})
@@ -54,16 +66,17 @@ def mock_tool(spec: Fields, ir: Fields, runs: Runs) -> Any:
         await run.cancel_if_asked(answer)
         if answer.get("error") is not None:
             raise RuntimeError(answer["error"])
-        return answer["value"]
+        return host_value(answer["value"]) if "host_code" in job else answer["value"]
 
     if function.get("flaw") == "untyped":
         types.popitem()
     returns: Fields | None = _output_schema(capability, ir)
     if function.get("returns") is not None:
         returns = {field: _type(kind) for field, kind in function["returns"].items()} or None
-    if returns and all(kind in _DERIVED for kind in returns.values()):
-        declare: Any = TypedDict
-        types["return"], returns = declare("Result", returns), None
+    is_derived = all(kind in _DERIVED for kind in (returns or {}).values())
+    returns_as = function.get("returns_as") or ("typed-dict" if is_derived else "argument")
+    if returns and returns_as != "argument":
+        types["return"], returns = _RETURN_TYPES[returns_as](returns), None
     made = (lambda **args: handler(**args)) if function.get("flaw") == "not-async" else handler
     vars(made)["__signature__"], made.__annotations__, made.__name__ = signature, types, name
     decorate = runtime.tool(capability=capability, description=spec["description"], returns=returns)
@@ -72,8 +85,9 @@ def mock_tool(spec: Fields, ir: Fields, runs: Runs) -> Any:
 
 def _type(kind: str) -> Any:
     """A type that suites do not have becomes one that the runtime does not have either."""
-    special = {"string[]?": list[str] | None, "integer": int}
-    return special.get(kind) or _TYPES.get(kind.removesuffix("?"), complex)
+    if "|" in kind:
+        return functools.reduce(operator.or_, map(_type, kind.split("|")))
+    return _SPECIAL_TYPES.get(kind) or _TYPES.get(kind.removesuffix("?"), complex)
 
 
 def bundled_tool(name: str, runs: Runs) -> Any:
@@ -122,7 +136,7 @@ def _output_schema(capability: str, ir: Fields) -> Fields:
         if node.get("execution", {}).get("capability") != capability:
             continue
         for write in (write for write in node["writes"] if not write["optional"]):
-            name, wanted = write["name"], _TYPES[write["type"].replace("path", "string")]
+            name, wanted = write["name"], _type(write["type"].replace("path", "string"))
             if schema.get(name, Any) is Any:
                 schema[name] = wanted
             elif wanted not in (Any, schema[name]):

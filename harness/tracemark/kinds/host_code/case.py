@@ -1,0 +1,43 @@
+"""A workflow case with a user's own adapter, executor, sink or values."""
+
+from dataclasses import replace
+from typing import Any, Literal
+
+from pydantic import Field
+
+from tracemark.kinds.workflow.case import WorkflowCase
+from tracemark.protocol.exchange import ActionProtocol
+from tracemark.protocol.jobs import Job, Outcome
+from tracemark.suite.case import Driver
+from tracemark.suite.model import SuiteModel
+from tracemark.suite.script import ScriptPlayer
+
+
+class HostCode(SuiteModel):
+    """What the user's code does. In any such case, results may hold values that are no JSON."""
+
+    model: Literal["missing", "unfinished", "discreet", "thinking"] | None = Field(
+        None, description="How the model adapter differs from the usual one."
+    )
+    run_reasoning: Literal["none", "raw"] | None = Field(None, description="The run's option.")
+    own_executor: bool = Field(False, description="Replies drive a stage executor of the user's.")
+    slow_sink: bool = Field(False, description="An event sink takes its time over each event.")
+
+
+class HostCodeCase(WorkflowCase):
+    """A workflow whose host is more than a script."""
+
+    host_code: HostCode
+
+    def validate_keys(self) -> None:
+        super().validate_keys()
+        for key in ("other_run", "adapters"):
+            if getattr(self, key):
+                raise self.origin.error(f"`host_code` does not go with `{key}`", key)
+
+    def uses(self, protocol: ActionProtocol) -> set[str]:
+        return super().uses(protocol) | {"workflows"}
+
+    def conduct(self, job: Job[Any], player: ScriptPlayer, driver: Driver) -> Outcome:
+        body = job.body | {"host_code": self.host_code.model_dump()}
+        return driver.run(replace(job, body=body), player)
