@@ -34,7 +34,8 @@ def _compile(source: Source, tokens: Tokens, target: str | None) -> Workflow:
         lowered, inference_faults = lower(parse_workflow(tokens), source.file)
     except SourceFault as fault:
         raise source.refusal(fault) from None
-    workflow, describe = Workflow.model_validate(lowered), source.describer(lowered)
+    # Lowering writes no unknown key, and the search for one is a fifth of the validation.
+    workflow, describe = Workflow.model_validate(lowered, extra="ignore"), source.describer(lowered)
     refuse(part_faults(workflow), workflow, describe)
     if inference_faults:
         raise source.refusal(*inference_faults[:MAX_DIAGNOSTICS])

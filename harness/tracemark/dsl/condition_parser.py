@@ -1,20 +1,21 @@
-"""The grammar of conditions: a function for each level of precedence, from the loosest.
+"""The grammar of conditions: a function for each group of operators, from the loosest.
 
 `parentheses` counts those that are open, which bounds the recursion.
 """
 
-from tracemark.dsl.lexer import COMPARATOR, NOT, NUMBER, STRING, Tokens
+from tracemark.dsl.lexer import COMPARATOR, NAME, NOT, NUMBER, STRING, Tokens
 from tracemark.dsl.syntax import MAX_NESTING, Expression, Form, in_place_of, too_deep
 
 _JUNCTIONS = ("and", "or")
+_ARITHMETIC = ("+", "-", "*", "/")
 
 
 def parse_condition(tokens: Tokens, parentheses: int = 0) -> Expression:
     """A condition of a policy or a transition. Raises `SourceFault`."""
     first = _negation(tokens, parentheses)
-    alternatives = [[first]]
     if not (word := tokens.choose(_JUNCTIONS)):
         return first
+    alternatives = [[first]]
     while word:
         if word == "or":
             alternatives.append([])
@@ -30,66 +31,75 @@ def _joined(form: Form, operands: list[Expression]) -> Expression:
 
 
 def _operation(form: Form, token: str, *operands: Expression, levels: int = 1) -> Expression:
-    depth = levels + max([operand.depth for operand in operands])
-    if depth > MAX_NESTING:
+    deepest = 0
+    for operand in operands:
+        if operand.depth > deepest:
+            deepest = operand.depth
+    if deepest + levels > MAX_NESTING:
         raise too_deep(token)
-    return Expression(form, token, operands, depth)
+    return Expression(form, token, operands, deepest + levels)
 
 
 def _negation(tokens: Tokens, parentheses: int) -> Expression:
     negations = []
     while word := tokens.match(NOT):
         negations.append(word)
-    result = _sum(tokens, parentheses)
+    result = _arithmetic(tokens, parentheses)
     if operator := tokens.match(COMPARATOR):
-        result = _operation("compare", operator, result, _sum(tokens, parentheses))
+        result = _operation("compare", operator, result, _arithmetic(tokens, parentheses))
     while negations:
         result = _operation("not", negations.pop(), result)
     return result
 
 
-def _sum(tokens: Tokens, parentheses: int) -> Expression:
-    result = _product(tokens, parentheses)
-    while operator := tokens.choose(("+", "-")):
-        result = _operation("binop", operator, result, _product(tokens, parentheses))
-    return result
+def _arithmetic(tokens: Tokens, parentheses: int) -> Expression:
+    term = _operand(tokens, parentheses)
+    # The `+` or `-` that waits for the end of `term`, and what stands on its left.
+    waiting: tuple[str, Expression] | None = None
+    while operator := tokens.choose(_ARITHMETIC):
+        if operator in ("*", "/"):
+            term = _operation("binop", operator, term, _operand(tokens, parentheses))
+        else:
+            waiting = operator, _operation("binop", *waiting, term) if waiting else term
+            term = _operand(tokens, parentheses)
+    return _operation("binop", *waiting, term) if waiting else term
 
 
-def _product(tokens: Tokens, parentheses: int) -> Expression:
-    result = _signed(tokens, parentheses)
-    while operator := tokens.choose(("*", "/")):
-        result = _operation("binop", operator, result, _signed(tokens, parentheses))
-    return result
-
-
-def _signed(tokens: Tokens, parentheses: int) -> Expression:
-    signs = []
-    while sign := tokens.accept("-"):
-        signs.append(sign)
-        if len(signs) > MAX_NESTING:
-            raise too_deep(sign)
-    if opening := tokens.accept("("):
-        if parentheses == MAX_NESTING:
-            raise too_deep(opening)
-        result = parse_condition(tokens, parentheses + 1)
-        tokens.expect(")")
-    else:
-        result = _primary(tokens)
-    # Two signs cancel. The IR has no negation, so `-x` is `0 - x`.
-    if len(signs) % 2 == 0:
-        return result
-    return _operation("binop", signs[0], Expression("number", in_place_of(signs[0], "0")), result)
-
-
-def _primary(tokens: Tokens) -> Expression:
+def _operand(tokens: Tokens, parentheses: int) -> Expression:
+    if name := tokens.match(NAME):
+        return _named(tokens, Expression("name", name))
     if number := tokens.match(NUMBER):
         return Expression("number", number)
-    name = Expression("name", tokens.name())
-    if tokens.accept("in"):
+    if sign := tokens.accept("-"):
+        return _signed(tokens, sign, parentheses)
+    if not (opening := tokens.accept("(")):
+        raise tokens.fault()
+    if parentheses == MAX_NESTING:
+        raise too_deep(opening)
+    result = parse_condition(tokens, parentheses + 1)
+    tokens.expect(")")
+    return result
+
+
+def _signed(tokens: Tokens, first: str, parentheses: int) -> Expression:
+    signs = 1
+    while sign := tokens.accept("-"):
+        signs += 1
+        if signs > MAX_NESTING:
+            raise too_deep(sign)
+    result = _operand(tokens, parentheses)
+    # Two signs cancel. The IR has no negation, so `-x` is `0 - x`.
+    if signs % 2 == 0:
+        return result
+    return _operation("binop", first, Expression("number", in_place_of(first, "0")), result)
+
+
+def _named(tokens: Tokens, name: Expression) -> Expression:
+    if not (word := tokens.choose(("in", "."))):
+        return name
+    if word == "in":
         tokens.expect("[")
         return _operation("in", name.token, name, *_values(tokens, "]"))
-    if not tokens.accept("."):
-        return name
     member = tokens.name()
     if not tokens.accept("("):
         return Expression("output", name.token, (Expression("name", member),))

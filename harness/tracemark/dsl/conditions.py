@@ -29,19 +29,22 @@ def lower_expression(expression: Expression, resolve: Callable[[str], JsonObject
         return literal("number", number_of(token), token)
     if form == "string":
         return literal("string", text_of(token), token)
+    operands = expression.operands
     if form == "output":
-        return {"kind": "ref", "ref": output_ref(token, expression.operands[0].token)}
-    first, *rest = [lower_expression(operand, resolve) for operand in expression.operands]
+        return {"kind": "ref", "ref": output_ref(token, operands[0].token)}
+    first = lower_expression(operands[0], resolve)
     if form == "not":
         return {"kind": "not", "expr": first}
-    if form in ("and", "or"):
-        return {"kind": form, "exprs": [first, *rest]}
+    if form in ("compare", "binop"):
+        right = lower_expression(operands[1], resolve)
+        return {"kind": form, "op": _OPERATORS[token], "left": first, "right": right}
+    rest = [lower_expression(operand, resolve) for operand in operands[1:]]
     if form == "call":
         return _call(first, token, rest)
     if form == "in":
         calls = [_call(first, "eq", [option]) for option in rest]
         return calls[0] if len(calls) == 1 else {"kind": "or", "exprs": calls}
-    return {"kind": form, "op": _OPERATORS[token], "left": first, "right": rest[0]}
+    return {"kind": form, "exprs": [first, *rest]}
 
 
 def _call(receiver: JsonObject, method: str, args: list[JsonObject]) -> JsonObject:

@@ -65,6 +65,9 @@ class Tokens(Protocol):
     def name(self) -> str:
         """The next token. Raises `SourceFault` unless it is a name."""
 
+    def name_before(self, word: str) -> str:
+        """The next token. Raises `SourceFault` unless it is a name, and `word` follows."""
+
     def capability(self) -> str:
         """The next token. Raises `SourceFault` unless it is names joined by dots."""
 
@@ -98,6 +101,11 @@ class Words(Tokens):
     def name(self) -> str:
         if (word := self._rest.pop()).isidentifier():
             return word
+        raise self.fault()
+
+    def name_before(self, word: str) -> str:
+        if (name := self._rest.pop()).isidentifier() and self._rest.pop() == word:
+            return name
         raise self.fault()
 
     def capability(self) -> str:
@@ -154,6 +162,11 @@ class Scanner(Tokens):
 
     def name(self) -> str:
         return self._found(self.match(NAME))
+
+    def name_before(self, word: str) -> str:
+        name = self.name()
+        self.expect(word)
+        return name
 
     def capability(self) -> str:
         return self._found(self.match(CAPABILITY))

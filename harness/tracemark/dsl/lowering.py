@@ -3,6 +3,8 @@
 Only what the IR cannot show is checked here. Names and types are left to the IR's validation.
 """
 
+from collections.abc import Sequence
+
 from tracemark._support.values import JsonObject
 from tracemark.dsl.conditions import lower_policy
 from tracemark.dsl.syntax import Field, SourceFault, Stage, Workflow
@@ -18,23 +20,27 @@ def lower(workflow: Workflow, file: str) -> tuple[JsonObject, list[SourceFault]]
     stages = workflow.stages
     entry, exits = _entry_and_exits(workflow)
     inputs = [_input(field) for field in workflow.inputs]
-    inference, inference_faults = Inference(stages), []
+    inference, inference_faults = None, []
     nodes, capabilities = [], []
     for index, stage in enumerate(stages):
-        transitions = written_transitions(stage, index in exits)
-        if index not in exits and not transitions:
+        is_exit = index in exits
+        transitions = written_transitions(stage, is_exit)
+        if not is_exit and not transitions:
+            inference = inference or Inference(stages)
             try:
                 transitions = inference.transitions(index)
             except SourceFault as fault:
                 inference_faults.append(fault)
-        required = parts.required_capabilities(
-            stage.requires, stage.exec.capability if stage.exec else None
-        )
-        capabilities += required
-        node = _node(stage, workflow.inputs if index == entry else [])
-        node["annotations"] = parts.annotations(index == entry, index in exits)
-        node["requires"] = [{"capability": name} for name in required]
+        node = _node(stage, workflow.inputs if index == entry else ())
+        node["annotations"] = parts.annotations(index == entry, is_exit)
         node["transitions"] = transitions
+        if stage.requires or stage.exec:
+            executed = stage.exec.capability if stage.exec else None
+            required = parts.required_capabilities(stage.requires, executed)
+            capabilities += required
+            node["requires"] = [{"capability": name} for name in required]
+        else:
+            node["requires"] = []
         nodes.append(node)
     for policy in workflow.policies:
         capabilities += [call.capability for call in (policy.trigger, *policy.requires)]
@@ -79,7 +85,7 @@ def _input(field: Field) -> JsonObject:
     return {"id": field.name, "type": field.type}
 
 
-def _node(stage: Stage, inputs: list[Field]) -> JsonObject:
+def _node(stage: Stage, inputs: Sequence[Field]) -> JsonObject:
     reads: list[JsonObject] = []
     writes: list[JsonObject] = []
     for given in inputs:

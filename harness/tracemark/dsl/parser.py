@@ -40,8 +40,7 @@ Item = TypeVar("Item")
 def parse_workflow(tokens: Tokens) -> Workflow:
     """A whole source file. Raises `SourceFault`."""
     tokens.expect("workflow")
-    name = tokens.name()
-    tokens.expect("{")
+    name = tokens.name_before("{")
     inputs = _fields(tokens, may_branch=False) if tokens.accept("input") else []
     policies = []
     if tokens.accept("policy"):
@@ -79,9 +78,7 @@ def _fields(tokens: Tokens, *, may_branch: bool) -> list[Field]:
     tokens.expect("{")
     fields = []
     while not tokens.accept("}"):
-        name = tokens.name()
-        tokens.expect(":")
-        kind = tokens.name()
+        name, kind = tokens.name_before(":"), tokens.name()
         if tokens.accept("[]"):
             kind = in_place_of(kind, f"{kind}[]")
         optional, branches = tokens.accept("?"), None
@@ -123,8 +120,8 @@ def _signature(tokens: Tokens) -> Signature:
 
 def _stage(tokens: Tokens) -> Stage:
     annotation = tokens.match(ANNOTATION)
-    stage, keys = Stage(tokens.name(), annotation, []), set[str]()
-    tokens.expect("{")
+    stage = Stage(tokens.name_before("{"), annotation, [])
+    keys: list[str] = []
     while key := tokens.choose(_STAGE_ITEMS):
         if key == "transition":
             stage.transitions.append(_transition(tokens, key))
@@ -143,15 +140,13 @@ def _stage(tokens: Tokens) -> Stage:
         else:
             stage.exec = _exec(tokens)
         _refuse_repeat(key, keys, "stages.keys-once", "stage key")
-        keys.add(key)
+        keys.append(key)
     tokens.expect("}")
     return stage
 
 
 def _read(tokens: Tokens) -> Read:
-    stage = tokens.name()
-    tokens.expect(".")
-    return Read(stage, tokens.name(), tokens.accept("?"))
+    return Read(tokens.name_before("."), tokens.name(), tokens.accept("?"))
 
 
 def _transition(tokens: Tokens, keyword: str) -> Transition:
@@ -169,8 +164,7 @@ def _exec(tokens: Tokens) -> Exec:
     call = Exec(tokens.capability(), {}, [])
 
     def argument(tokens: Tokens) -> None:
-        name = tokens.name()
-        tokens.expect(":")
+        name = tokens.name_before(":")
         value = _argument_value(tokens, name, call.reads)
         _refuse_repeat(name, call.args, "exec.arguments-once", "argument")
         call.args[name] = value

@@ -1,7 +1,5 @@
 """A stage's transitions: as written, from bool branches, or inferred."""
 
-from functools import cached_property
-
 from tracemark._support.values import JsonObject
 from tracemark.dsl.conditions import lower_expression
 from tracemark.dsl.syntax import Expression, SourceFault, Stage, Transition, in_place_of
@@ -73,23 +71,16 @@ class Inference:
 
     def __init__(self, stages: list[Stage]) -> None:
         self.stages = stages
-
-    @cached_property
-    def _position(self) -> dict[str, int]:
-        return {stage.name: index for index, stage in enumerate(self.stages)}
-
-    @cached_property
-    def _optional(self) -> set[tuple[str, str]]:
-        return {(s.name, field.name) for s in self.stages for field in s.output if field.optional}
-
-    @cached_property
-    def _prior_readers(self) -> dict[str, dict[str, None]]:
-        readers: dict[str, dict[str, None]] = {}
-        for index, stage in enumerate(self.stages):
+        self._position = {stage.name: index for index, stage in enumerate(stages)}
+        self._optional: set[tuple[str, str]] = set()
+        self._prior_readers: dict[str, dict[str, None]] = {}
+        for index, stage in enumerate(stages):
+            for field in stage.output:
+                if field.optional:
+                    self._optional.add((stage.name, field.name))
             for read in stage.input:
                 if self._position.get(read.stage, -1) > index:
-                    readers.setdefault(read.stage, {})[stage.name] = None
-        return readers
+                    self._prior_readers.setdefault(read.stage, {})[stage.name] = None
 
     def transitions(self, index: int) -> list[JsonObject]:
         """Those of the stage at `index`. Raises `SourceFault` if none can be inferred."""

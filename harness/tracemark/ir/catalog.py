@@ -19,6 +19,7 @@ CATALOG: dict[str, dict[str, str]] = {
 
 CONFIRM = "user.confirm"
 BASE_TYPES = ("string", "bool", "path", "number", "json")
+TYPES = tuple(base + array for base in BASE_TYPES for array in ("", "[]"))
 
 
 def required_params(params: dict[str, str]) -> dict[str, str]:
@@ -28,7 +29,7 @@ def required_params(params: dict[str, str]) -> dict[str, str]:
 
 def is_type(name: str) -> bool:
     """Whether `name` is a base type or an array of one."""
-    return name.removesuffix("[]") in BASE_TYPES
+    return name in TYPES
 
 
 def acceptor(kind: str) -> Callable[[Json], bool]:

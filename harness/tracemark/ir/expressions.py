@@ -60,15 +60,14 @@ class Scope:
             message = f"a policy cannot refer to the stage output {ref.node}.{ref.field}"
             hint = "a policy sees workflow inputs and the parameters that its trigger binds"
             raise Fault("policies.no-stage-outputs", message, ref, hint=hint)
-        if ref.node not in self.outputs:
+        if (writes := self.outputs.get(ref.node)) is None:
             hint = did_you_mean(ref.node, self.outputs)
             raise Fault("refs.known-stage", f"unknown stage {ref.node!r}", ref, "node", hint=hint)
-        writes = self.outputs[ref.node]
-        if ref.field not in writes:
+        if (write := writes.get(ref.field)) is None:
             message = f"stage {ref.node!r} has no output {ref.field!r}"
             hint = did_you_mean(ref.field, writes) or "declare it under that stage's `output:`"
             raise Fault("refs.known-output", message, ref, "field", hint=hint)
-        return writes[ref.field]
+        return write
 
     def ref_type(self, ref: Ref) -> str:
         """The type of what `ref` names."""

@@ -1,5 +1,6 @@
 """The rules of the transition graph. They assume a workflow without `part_faults`."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
@@ -9,38 +10,37 @@ from tracemark.ir.models import Guard, Workflow
 Edges: TypeAlias = Mapping[str, list[str]]
 Output: TypeAlias = tuple[str, str]
 
-# How many of a stage's predecessors are tried first. All of them would be quadratic.
-_NEAR = 4
-
 
 def flow_faults(workflow: Workflow) -> Faults:
     """Each stage that is cut off; if there is none, each read that the graph cannot serve."""
     header, exits = workflow.workflow, set(workflow.workflow.exits)
-    after = {node.id: [step.to for step in node.transitions] for node in workflow.nodes}
-    before: dict[str, list[str]] = {name: [] for name in after}
-    for name, targets in after.items():
-        for target in targets:
-            before[target].append(name)
-    reached = finish_order([header.entry], after, set())
-    from_entry, to_exit = set(reached), set(finish_order(exits, before, set()))
-    sound = True
+    after: dict[str, list[str]] = {}
+    before: defaultdict[str, list[str]] = defaultdict(list)
     for node in workflow.nodes:
-        if node.id in exits and node.transitions:
-            message = f"the exit stage {node.id!r} has a transition"
+        targets = after[name := node.id] = []
+        for step in node.transitions:
+            targets.append(step.to)
+            before[step.to].append(name)
+    ancestry, to_exit = _Ancestry(header.entry, after, before), _reached(exits, before)
+    from_entry = ancestry.bits
+    sound = True
+    for name, node in zip(after, workflow.nodes, strict=True):
+        if name in exits and node.transitions:
+            message = f"the exit stage {name!r} has a transition"
             yield Fault("flow.exit-has-no-transitions", message, node.transitions[0])
-        elif node.id not in from_entry:
-            message = f"stage {node.id!r} cannot be reached from the entry stage {header.entry!r}"
+        elif name not in from_entry:
+            message = f"stage {name!r} cannot be reached from the entry stage {header.entry!r}"
             hint = "add a transition to it, or remove it"
             yield Fault("flow.reachable", message, node, "id", hint=hint)
-        elif node.id not in to_exit and len(reached) == len(after):
-            message = f"no path leads from stage {node.id!r} to an exit"
+        elif name not in to_exit and len(from_entry) == len(after):
+            message = f"no path leads from stage {name!r} to an exit"
             hint = "add a transition that leads to an exit, or make it one"
             yield Fault("flow.reaches-exit", message, node, "id", hint=hint)
         else:
             continue
         sound = False
     if sound:
-        yield from _read_faults(workflow, _Ancestry(reached, before))
+        yield from _read_faults(workflow, ancestry)
 
 
 def finish_order(starts: Iterable[str], edges: Edges, seen: set[str]) -> list[str]:
@@ -58,34 +58,49 @@ def finish_order(starts: Iterable[str], edges: Edges, seen: set[str]) -> list[st
     return order[:-1]
 
 
-class _Ancestry:
-    """Which stages lead to which, from one pass over the strongly connected components."""
+def _reached(starts: Iterable[str], edges: Edges) -> set[str]:
+    pending = list(starts)
+    seen = set(pending)
+    for name in pending:
+        for target in edges[name]:
+            if target not in seen:
+                seen.add(target)
+                pending.append(target)
+    return seen
 
-    def __init__(self, finished: list[str], before: Edges) -> None:
-        self.finished, self.before = finished, before
-        self.component: dict[str, int] = {}
-        self.ancestors: list[int] = []  # Of each component: a bit set of components, with itself.
+
+class _Ancestry:
+    """Which of the stages that `entry` reaches lead to which. Sets of stages are bit sets."""
+
+    def __init__(self, entry: str, after: Edges, before: Edges) -> None:
+        self.entry, self.after, self.before = entry, after, before
+        # Of each stage: its own bit, and ancestors, among them itself.
+        self.bits, self.ancestors = bits, ancestors = {entry: 1}, {entry: 1}
+        self.is_complete = False
+        # One breadth-first pass finds the ancestors that nearly all reads ask about.
+        pending = [entry]
+        for name in pending:
+            for target in after[name]:
+                if target not in bits:
+                    bits[target] = ancestors[target] = 1 << len(pending)
+                    pending.append(target)
+                ancestors[target] |= ancestors[name]
 
     def leads(self, source: str, target: str) -> bool:
-        # Most reads are of the stage just before, which needs no pass.
-        if source in self.before[target][:_NEAR]:
-            return True
-        if not self.component:
-            self._find_components()
-        return bool(self.ancestors[self.component[target]] >> self.component[source] & 1)
+        if not self.ancestors[target] & self.bits[source] and not self.is_complete:
+            self._complete()
+        return bool(self.ancestors[target] & self.bits[source])
 
-    def _find_components(self) -> None:
+    def _complete(self) -> None:
+        self.is_complete = True
         seen: set[str] = set()
-        # Kosaraju's second pass meets a component after all that lead to it.
-        for root in reversed(self.finished):
-            if root in seen:
-                continue
-            members, index = finish_order([root], self.before, seen), len(self.ancestors)
-            self.component.update(dict.fromkeys(members, index))
-            self.ancestors.append(1 << index)
+        # Kosaraju's second pass meets a strongly connected component after all that lead to it.
+        for root in reversed(finish_order([self.entry], self.after, set())):
+            members, shared = finish_order([root], self.before, seen), self.bits[root]
             for member in members:
                 for source in self.before[member]:
-                    self.ancestors[index] |= self.ancestors[self.component[source]]
+                    shared |= self.ancestors[source]
+            self.ancestors.update(dict.fromkeys(members, shared))
 
 
 def _read_faults(workflow: Workflow, ancestry: _Ancestry) -> Faults:

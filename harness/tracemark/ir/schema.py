@@ -3,7 +3,7 @@
 from typing import Any
 
 from tracemark._support.values import JsonObject
-from tracemark.ir.catalog import BASE_TYPES, CATALOG
+from tracemark.ir.catalog import CATALOG, TYPES
 from tracemark.ir.models import Workflow
 from tracemark.ir.parts import CONSTANTS, TRANSITION_SEMANTICS
 
@@ -11,8 +11,7 @@ from tracemark.ir.parts import CONSTANTS, TRANSITION_SEMANTICS
 def ir_schema() -> JsonObject:
     """The IR's shape, with its constants, types and capabilities. Other rules are not in it."""
     schema: dict[str, Any] = Workflow.model_json_schema()
-    types = [base + array for base in BASE_TYPES for array in ("", "[]")]
-    choices = {"type": types, "capability": list(CATALOG)}
+    choices = {"type": list(TYPES), "capability": list(CATALOG)}
     for part in schema["$defs"].values():
         fields = part.get("properties", {})
         for key in fields.keys() & choices.keys():

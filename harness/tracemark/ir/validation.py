@@ -1,10 +1,10 @@
 """The rules that the parts of a workflow must keep, each on its own. See also `flow`."""
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from typing import Any
 
 from tracemark.errors import did_you_mean
-from tracemark.ir.catalog import CATALOG, acceptor, is_type, required_params
+from tracemark.ir.catalog import CATALOG, TYPES, acceptor, required_params
 from tracemark.ir.expressions import NO_NUMERIC_EQUALITY, Scope, unknown_type
 from tracemark.ir.faults import Fault, Faults
 from tracemark.ir.models import (
@@ -12,6 +12,7 @@ from tracemark.ir.models import (
     Expr,
     Input,
     Node,
+    OutputRef,
     Read,
     Requirement,
     ToolExecution,
@@ -50,10 +51,11 @@ def _declaration_faults(workflow: Workflow) -> Faults:
     yield from _name_faults(workflow.nodes, "id", "stage", "names.unique-stages")
     typed: list[Input | Write] = [*workflow.inputs]
     for node in workflow.nodes:
-        yield from _name_faults(node.writes, "name", "output", "names.unique-outputs")
-        typed += node.writes
+        if writes := node.writes:
+            yield from _name_faults(writes, "name", "output", "names.unique-outputs")
+            typed += writes
     for declared in typed:
-        if not is_type(declared.type):
+        if declared.type not in TYPES:
             yield unknown_type(declared.type, declared)
 
 
@@ -73,9 +75,7 @@ def _use_faults(workflow: Workflow) -> Faults:
     scope, declared = Scope.of_stages(workflow), set(workflow.capabilities)
     yield from _header_faults(workflow, scope.outputs)
     yield from policy_faults(workflow.policies, scope.inputs, declared)
-    checks = _StageChecks(scope, declared)
-    for node in workflow.nodes:
-        yield from checks.faults(node)
+    yield from _StageChecks(scope, declared).faults(workflow.nodes)
     if not declared <= CATALOG.keys():
         yield from _unused_capability_faults(workflow)
 
@@ -104,39 +104,45 @@ def _header_faults(workflow: Workflow, stages: Container[str]) -> Faults:
             yield Fault("ir.exits-exist", f"no node is named {name!r}", header, "exits", index)
 
 
+def _priority_faults(node: Node) -> Faults:
+    seen = set()
+    for transition in node.transitions:
+        if transition.priority in seen:
+            message = f"two transitions of {node.id!r} have priority {transition.priority}"
+            yield Fault("ir.unique-priorities", message, transition, "priority")
+        seen.add(transition.priority)
+
+
+def _is_read(ref: OutputRef, node: Node) -> bool:
+    # pydantic's own `==` is ten times as slow.
+    return vars(ref) in [vars(read.ref) for read in node.reads]
+
+
 class _StageChecks:
     def __init__(self, scope: Scope, declared: Container[str]) -> None:
         self.scope, self.declared = scope, declared
 
-    def faults(self, node: Node) -> Faults:
-        checks: tuple[tuple[Callable[[Node, Any], None], Sequence[object]], ...] = (
-            (self.check_requirement, node.requires),
-            (self.check_read, node.reads),
-            (self.check_exec, [node.execution] if node.execution.kind == "tool" else ()),
-            (self.check_transition, node.transitions),
-        )
-        for check, parts in checks:
-            for part in parts:
-                try:
-                    check(node, part)
-                except Fault as fault:
-                    yield fault
-        priorities = set()
-        for transition in node.transitions:
-            if transition.priority in priorities:
-                message = f"two transitions of {node.id!r} have priority {transition.priority}"
-                yield Fault("ir.unique-priorities", message, transition, "priority")
-            priorities.add(transition.priority)
+    def faults(self, nodes: Iterable[Node]) -> Faults:
+        for node in nodes:
+            transitions = node.transitions
+            for part in (*node.requires, *node.reads, node.execution, *transitions):
+                if check := _CHECK_OF.get(type(part)):
+                    try:
+                        check(self, node, part)
+                    except Fault as fault:
+                        yield fault
+            if len(transitions) > 1:
+                yield from _priority_faults(node)
 
     def check_requirement(self, node: Node, requirement: Requirement) -> None:
         check_capability(requirement.capability, self.declared, requirement, "capability")
 
     def check_read(self, node: Node, read: Read) -> None:
-        self.scope.ref_type(read.ref)
-        if read.ref.kind == "node_output" and read.ref.node == node.id:
-            message = f"stage {node.id!r} reads its own output {read.ref.field!r}"
+        self.scope.ref_type(ref := read.ref)
+        if ref.kind == "node_output" and ref.node == node.id:
+            message = f"stage {node.id!r} reads its own output {ref.field!r}"
             hint = "let another stage in the loop pass the value back"
-            raise Fault("flow.no-self-read", message, read.ref, hint=hint)
+            raise Fault("flow.no-self-read", message, ref, hint=hint)
 
     def check_exec(self, node: Node, call: ToolExecution) -> None:
         capability = call.capability
@@ -167,7 +173,7 @@ class _StageChecks:
         elif value.kind == "ref":
             ref = value.ref
             self.scope.ref_type(ref)
-            if ref.kind == "node_output" and all(read.ref != ref for read in node.reads):
+            if ref.kind == "node_output" and not _is_read(ref, node):
                 message = f"{ref.node}.{ref.field} is an argument but not among the node's `reads`"
                 raise Fault("ir.exec-refs-are-read", message, ref)
         else:
@@ -196,3 +202,11 @@ class _StageChecks:
             raise Fault("ir.eq-guard-types", NO_NUMERIC_EQUALITY, guard)
         if left != right and {left, right} != {"path", "string"}:
             raise Fault("ir.eq-guard-types", f"`eq` compares a {left} with a {right}", guard)
+
+
+_CHECK_OF: dict[type, Callable[[_StageChecks, Node, Any], None]] = {
+    Requirement: _StageChecks.check_requirement,
+    Read: _StageChecks.check_read,
+    ToolExecution: _StageChecks.check_exec,
+    Transition: _StageChecks.check_transition,
+}
