@@ -2,9 +2,9 @@
 
 import json
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, is_dataclass
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar, get_args
+from typing import Any, TypeAlias, TypeVar, get_args, get_type_hints
 
 import yaml
 from pydantic import BaseModel, ValidationError
@@ -14,6 +14,10 @@ from tracemark._support.values import MAX_DEPTH, Json, NotJsonError, show, to_js
 from tracemark.errors import InputError, did_you_mean
 
 MAX_ALIAS_EXPANSION = 4_000_000
+
+# pydantic's names for a fault in a model, and for the same in a dataclass.
+_UNKNOWN_KEY = ("extra_forbidden", "unexpected_keyword_argument")
+_NO_MAPPING = ("model_type", "dataclass_type")
 
 Route: TypeAlias = tuple[str | int, ...]
 Model = TypeVar("Model", bound=BaseModel)
@@ -50,14 +54,14 @@ class Document:
             raise self.error(cause, *route, *inner, hint=hint) from None
 
 
-def explain(error: ValidationError, model: type[BaseModel]) -> tuple[str, Route, str]:
+def explain(error: ValidationError, model: type) -> tuple[str, Route, str]:
     """The cause, place and hint of the most telling fault that pydantic found."""
     faults = error.errors(include_url=False)
     # A mistyped key also makes a required one missing, so it goes first.
-    fault = max(faults, key=lambda f: (f["type"] == "extra_forbidden", len(f["loc"])))
+    fault = max(faults, key=lambda f: (f["type"] in _UNKNOWN_KEY, len(f["loc"])))
     # A step in angle brackets is the tag of a union's member, which no file writes.
     route = tuple(step for step in fault["loc"] if not re.fullmatch(r"<\w+>", str(step)))
-    if fault["type"] == "extra_forbidden":
+    if fault["type"] in _UNKNOWN_KEY:
         key = str(route[-1])
         return f"unknown key {key!r}", route, did_you_mean(key, _keys_at(model, route[:-1]))
     if fault["type"] == "missing":
@@ -66,24 +70,36 @@ def explain(error: ValidationError, model: type[BaseModel]) -> tuple[str, Route,
     if fault["type"] == "value_error":
         cause = fault["msg"].removeprefix("Value error, ")
     else:
-        cause = re.sub(r" or instance of \w+", "", fault["msg"].removeprefix("Input "))
+        cause = fault["msg"].removeprefix("Input ")
+        cause = "should be a valid dictionary" if fault["type"] in _NO_MAPPING else cause
         cause += f", got {show(fault['input'], 60)}"
     return f"{name}: {cause}" if name else cause, route, ""
 
 
-def _keys_at(model: type[BaseModel], route: Route) -> set[str]:
+def _keys_at(model: type, route: Route) -> set[str]:
     models = [model]
     for step in route:
-        fields = [m.model_fields[str(step)] for m in models if step in m.model_fields]
-        models = [inner for f in fields for inner in _models_in(f.annotation)] or models
-    return {str(f.validation_alias or name) for m in models for name, f in m.model_fields.items()}
+        types = [_fields_of(m).get(str(step)) for m in models]
+        models = [inner for annotation in types for inner in _models_in(annotation)] or models
+    return {key for m in models for key in _fields_of(m)}
 
 
-def _models_in(annotation: Any) -> list[type[BaseModel]]:
+def _fields_of(model: type) -> dict[str, Any]:
+    """The type of each key that a file may write."""
+    if issubclass(model, BaseModel):
+        return {
+            str(f.validation_alias or key): f.annotation for key, f in model.model_fields.items()
+        }
+    types = get_type_hints(model)
+    return {each.name: types[each.name] for each in fields(model)}
+
+
+def _models_in(annotation: Any) -> list[type]:
     if inner := get_args(annotation):
         return [model for part in inner for model in _models_in(part)]
-    is_model = isinstance(annotation, type) and issubclass(annotation, BaseModel)
-    return [annotation] if is_model else []
+    if not isinstance(annotation, type):
+        return []
+    return [annotation] if issubclass(annotation, BaseModel) or is_dataclass(annotation) else []
 
 
 def load_document(file: Path) -> Document:

@@ -20,6 +20,7 @@ def compile_workflow(
 ) -> None:
     """Check a workflow and print its IR as JSON."""
     from tracemark.dsl import load_workflow
+    from tracemark.ir.models import Workflow, adapter_of
 
     # As bytes, so that the JSON is UTF-8 whatever the locale.
-    typer.echo(load_workflow(file, target=target).model_dump_json(indent=2).encode())
+    typer.echo(adapter_of(Workflow).dump_json(load_workflow(file, target=target), indent=2))

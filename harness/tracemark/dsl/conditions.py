@@ -3,83 +3,59 @@
 from collections.abc import Callable
 from decimal import Decimal
 
-from tracemark._support.values import JsonObject
 from tracemark.dsl.literals import literal, number_of, text_of
 from tracemark.dsl.syntax import Expression, Policy, Signature
-from tracemark.ir.parts import output_ref
+from tracemark.ir import models as ir
 
-_OPERATORS = {
-    ">": "gt",
-    ">=": "gte",
-    "<": "lt",
-    "<=": "lte",
-    "+": "add",
-    "-": "sub",
-    "*": "mul",
-    "/": "div",
-}
+_COMPARISONS: dict[str, ir.CompareOp] = {">": "gt", ">=": "gte", "<": "lt", "<=": "lte"}
+_ARITHMETIC: dict[str, ir.ArithmeticOp] = {"+": "add", "-": "sub", "*": "mul", "/": "div"}
 
 
-def lower_expression(expression: Expression, resolve: Callable[[str], JsonObject]) -> JsonObject:
+def lower_expression(expression: Expression, resolve: Callable[[str], ir.Ref]) -> ir.Expr:
     """`resolve` gives the reference that a bare name stands for."""
-    form, token = expression.form, expression.token
+    form, token, operands = expression.form, expression.token, expression.operands
     if form == "name":
-        return {"kind": "ref", "ref": resolve(token)}
+        return ir.RefExpr(resolve(token))
     if form == "number":
         return literal("number", number_of(token), token)
     if form == "string":
         return literal("string", text_of(token), token)
-    operands = expression.operands
     if form == "output":
-        return {"kind": "ref", "ref": output_ref(token, operands[0].token)}
+        return ir.RefExpr(ir.OutputRef(token, operands[0].token))
     first = lower_expression(operands[0], resolve)
     if form == "not":
-        return {"kind": "not", "expr": first}
-    if form in ("compare", "binop"):
-        right = lower_expression(operands[1], resolve)
-        return {"kind": form, "op": _OPERATORS[token], "left": first, "right": right}
+        return ir.Not(first)
+    if form == "compare":
+        return ir.Compare(_COMPARISONS[token], first, lower_expression(operands[1], resolve))
+    if form == "binop":
+        return ir.BinOp(_ARITHMETIC[token], first, lower_expression(operands[1], resolve))
     rest = [lower_expression(operand, resolve) for operand in operands[1:]]
     if form == "call":
-        return _call(first, token, rest)
+        return ir.MethodCall(first, token, rest)
     if form == "in":
-        calls = [_call(first, "eq", [option]) for option in rest]
-        return calls[0] if len(calls) == 1 else {"kind": "or", "exprs": calls}
-    return {"kind": form, "exprs": [first, *rest]}
+        calls: list[ir.Expr] = [ir.MethodCall(first, "eq", [option]) for option in rest]
+        return calls[0] if len(calls) == 1 else ir.Or(calls)
+    return ir.And([first, *rest]) if form == "and" else ir.Or([first, *rest])
 
 
-def _call(receiver: JsonObject, method: str, args: list[JsonObject]) -> JsonObject:
-    return {"kind": "method_call", "receiver": receiver, "method": method, "args": args}
-
-
-def lower_policy(policy: Policy) -> JsonObject:
-    """A policy as IR data."""
-    bind = {name: {"kind": "arg", "name": name} for name in policy.trigger.parameters}
-    trigger: JsonObject = {"capability": policy.trigger.capability, "bind": bind}
-    head = _spell_signature(policy.trigger)
+def lower_policy(policy: Policy) -> ir.Policy:
+    """A policy as IR."""
+    bind = {name: ir.BindArg(name) for name in policy.trigger.parameters}
+    trigger, head = ir.Trigger(policy.trigger.capability, bind), _spell_signature(policy.trigger)
     if policy.condition is None:
-        return {
-            "id": f"before {head} requires {', '.join(map(_spell_signature, policy.requires))}",
-            "kind": "before",
-            "trigger": trigger,
-            "requires": [_required_call(call) for call in policy.requires],
-        }
+        text = f"before {head} requires {', '.join(map(_spell_signature, policy.requires))}"
+        return ir.Policy(text, "before", trigger, list(map(_required_call, policy.requires)))
 
-    def resolve(name: str) -> JsonObject:
-        return {"kind": "bound" if name in bind else "input", "name": name}
+    def resolve(name: str) -> ir.Ref:
+        return ir.BoundRef(name) if name in bind else ir.InputRef(name)
 
-    return {
-        "id": f"deny {head} if {_spell(policy.condition)}",
-        "kind": "deny",
-        "trigger": trigger,
-        "condition": lower_expression(policy.condition, resolve),
-    }
+    text = f"deny {head} if {_spell(policy.condition)}"
+    return ir.Policy(text, "deny", trigger, None, lower_expression(policy.condition, resolve))
 
 
-def _required_call(call: Signature) -> JsonObject:
-    args: JsonObject = {
-        n: {"kind": "ref", "ref": {"kind": "bound", "name": n}} for n in call.parameters
-    }
-    return {"capability": call.capability, "args": args}
+def _required_call(call: Signature) -> ir.RequiredCall:
+    args = {name: ir.RefExpr(ir.BoundRef(name)) for name in call.parameters}
+    return ir.RequiredCall(call.capability, args)
 
 
 def _spell_signature(signature: Signature) -> str:

@@ -3,8 +3,9 @@
 import math
 from decimal import Decimal
 
-from tracemark._support.values import MAX_EXACT_INTEGER, Json, JsonObject
+from tracemark._support.values import MAX_EXACT_INTEGER, Json
 from tracemark.dsl.syntax import SourceFault, in_place_of, offset_of
+from tracemark.ir.models import LiteralExpr
 
 # Unicode's White_Space. `str.strip()` would also take the separators U+001C to U+001F.
 _SPACE = (
@@ -52,6 +53,6 @@ def number_of(token: str) -> float:
     return number if exponent_mark or not number.is_integer() else int(number)
 
 
-def literal(kind: str, value: Json, at: str) -> JsonObject:
+def literal(kind: str, value: Json, at: str) -> LiteralExpr:
     """An IR literal. Its type is a token, so that a fault in it can be placed."""
-    return {"kind": "literal", "type": in_place_of(at, kind), "value": value}
+    return LiteralExpr(in_place_of(at, kind), value)

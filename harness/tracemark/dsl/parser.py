@@ -29,7 +29,7 @@ from tracemark.dsl.syntax import (
     in_place_of,
     too_deep,
 )
-from tracemark.ir.parts import output_ref
+from tracemark.ir import models as ir
 
 _STAGE_ITEMS = ("prompt", "output", "transition", "input", "requires", "exec")
 _JSON_WORDS = {"true": True, "false": False, "null": None}
@@ -182,17 +182,17 @@ def _list_until(end: str, item: Callable[[Tokens], Item], tokens: Tokens) -> lis
     return items
 
 
-def _argument_value(tokens: Tokens, name: str, reads: list[Read]) -> JsonObject:
+def _argument_value(tokens: Tokens, name: str, reads: list[Read]) -> ir.Expr:
     if text := tokens.match(STRING) or tokens.match(LONG_STRING):
         return literal("string", text_of(text), text)
     if not (word := tokens.match(NAME)):
         return literal("json", _json(tokens, name, 0), name)
     if tokens.accept("."):
         reads.append(Read(word, field := tokens.name(), None))
-        return {"kind": "ref", "ref": output_ref(word, field)}
+        return ir.RefExpr(ir.OutputRef(word, field))
     if word in _JSON_WORDS:
         return literal("json", _JSON_WORDS[word], word)
-    return {"kind": "ref", "ref": {"kind": "input", "name": word}}
+    return ir.RefExpr(ir.InputRef(word))
 
 
 def _json(tokens: Tokens, argument: str, depth: int) -> Json:

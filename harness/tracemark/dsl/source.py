@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from tracemark._support.documents import Route
-from tracemark._support.values import Json
 from tracemark.dsl.syntax import SourceFault, Token
 from tracemark.ir.diagnostics import Diagnostic, WorkflowRejected
 from tracemark.ir.faults import Describe, Fault
+from tracemark.ir.models import IrModel
 from tracemark.ir.parts import parts_along
 
 MAX_SOURCE_CHARACTERS = 4 * 2**20
@@ -35,11 +35,11 @@ class Source:
         """The error that shows `faults` in their places."""
         return WorkflowRejected(map(self._diagnostic, faults))
 
-    def describer(self, lowered: Json) -> Describe:
-        """Places faults of the IR by the tokens that `lowered`, its data, still holds."""
+    def describer(self, lowered: object) -> Describe:
+        """Places faults of the IR by the tokens that `lowered` still holds."""
         return partial(self._describe, lowered)
 
-    def line_of(self, lowered: Json, *route: str | int) -> int:
+    def line_of(self, lowered: object, *route: str | int) -> int:
         """The line on which the part of `lowered` at `route` is written."""
         return self._line_at(_offset(parts_along(lowered, route)))
 
@@ -58,14 +58,14 @@ class Source:
             source_line=self.text[start:].partition("\n")[0],
         )
 
-    def _describe(self, lowered: Json, fault: Fault, route: Route) -> Diagnostic:
+    def _describe(self, lowered: object, fault: Fault, route: Route) -> Diagnostic:
         parts = parts_along(lowered, route)
         if fault.rule == "exec.known-arguments" and isinstance(arguments := parts[-2], Mapping):
             parts.append(next(name for name in arguments if name == route[-1]))
         return self._diagnostic(SourceFault(fault.rule, fault.message, _offset(parts), fault.hint))
 
 
-def _offset(parts: Sequence[Json]) -> int:
+def _offset(parts: Sequence[object]) -> int:
     """Of the first token in the innermost of `parts` that holds one."""
     for part in reversed(parts):
         if (offset := min(_offsets(part), default=None)) is not None:
@@ -73,9 +73,11 @@ def _offset(parts: Sequence[Json]) -> int:
     return 0
 
 
-def _offsets(value: Json) -> Iterator[int]:
+def _offsets(value: object) -> Iterator[int]:
     if isinstance(value, Token):
         yield value.offset
+    elif isinstance(value, IrModel):
+        yield from _offsets(value.by_key())
     elif isinstance(value, dict | list):
         for item in value.values() if isinstance(value, dict) else value:
             yield from _offsets(item)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
-from tracemark._support.values import JsonObject
+from tracemark.ir.models import Expr
 
 MAX_NESTING = 100
 
@@ -92,7 +92,7 @@ class Exec:
     """Its arguments need no name resolution, so they are IR already. `reads` are among them."""
 
     capability: str
-    args: dict[str, JsonObject]
+    args: dict[str, Expr]
     reads: list[Read]
 
 

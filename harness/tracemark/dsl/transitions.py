@@ -1,19 +1,14 @@
 """A stage's transitions: as written, from bool branches, or inferred."""
 
-from tracemark._support.values import JsonObject
 from tracemark.dsl.conditions import lower_expression
 from tracemark.dsl.syntax import Expression, SourceFault, Stage, Transition, in_place_of
-from tracemark.ir.parts import output_ref
+from tracemark.ir import models as ir
 
-_ALWAYS: JsonObject = {"kind": "always"}
+_ALWAYS = ir.Always()
 _WRITE_IT_OUT = "say where to go with `transition`"
 
 
-def _edge(to: str, reason: str, guard: JsonObject = _ALWAYS, priority: int = 0) -> JsonObject:
-    return {"to": to, "priority": priority, "reason": reason, "guard": guard}
-
-
-def written_transitions(stage: Stage, is_exit: bool) -> list[JsonObject]:
+def written_transitions(stage: Stage, is_exit: bool) -> list[ir.Transition]:
     """Those that the source states. Raises `SourceFault` if they do not fit together."""
     written = _from_branches(stage) or stage.transitions
     if not written:
@@ -24,24 +19,24 @@ def written_transitions(stage: Stage, is_exit: bool) -> list[JsonObject]:
         raise SourceFault("stages.exit-says-nothing-more", message, written[0].keyword, hint)
     outputs = {field.name for field in stage.output}
 
-    def resolve(name: str) -> JsonObject:
+    def resolve(name: str) -> ir.Ref:
         if name in outputs:
-            return output_ref(in_place_of(name, stage.name), name)
-        return {"kind": "input", "name": name}
+            return ir.OutputRef(in_place_of(name, stage.name), name)
+        return ir.InputRef(name)
 
-    edges: list[JsonObject] = []
+    edges: list[ir.Transition] = []
     fallback = None
     for step in written:
         if step.condition:
-            guard: JsonObject = {"kind": "if", "cond": lower_expression(step.condition, resolve)}
-            edges.append(_edge(step.target, "explicit_transition", guard, len(edges)))
+            guard = ir.If(lower_expression(step.condition, resolve))
+            edges.append(ir.Transition(step.target, len(edges), "explicit_transition", guard))
         elif fallback is None:
             fallback = step
         else:
             message = f"stage {stage.name!r} has a second `transition else`"
             raise SourceFault("stages.one-else", message, step.keyword, "keep one of them")
     if fallback:
-        edges.append(_edge(fallback.target, "explicit_transition", _ALWAYS, len(edges)))
+        edges.append(ir.Transition(fallback.target, len(edges), "explicit_transition", _ALWAYS))
     return edges
 
 
@@ -82,7 +77,7 @@ class Inference:
                 if self._position.get(read.stage, -1) > index:
                     self._prior_readers.setdefault(read.stage, {})[stage.name] = None
 
-    def transitions(self, index: int) -> list[JsonObject]:
+    def transitions(self, index: int) -> list[ir.Transition]:
         """Those of the stage at `index`. Raises `SourceFault` if none can be inferred."""
         name = self.stages[index].name
         readers = list(self._prior_readers.get(name, ()))
@@ -93,14 +88,15 @@ class Inference:
             )
             raise SourceFault("inference.loop-unambiguous", message, name, _WRITE_IT_OUT)
         if readers:
-            return [_edge(readers[0], "backward_ref_loop")]
+            return [ir.Transition(readers[0], 0, "backward_ref_loop", _ALWAYS)]
         if index + 1 == len(self.stages):
             message = f"stage {name!r} is no exit, and no stage follows it"
             hint = f"mark it @exit, or {_WRITE_IT_OUT}"
             raise SourceFault("inference.needs-target", message, name, hint)
-        return self._optional_skip(index) or [_edge(self.stages[index + 1].name, "fallthrough")]
+        following = self.stages[index + 1].name
+        return self._optional_skip(index) or [ir.Transition(following, 0, "fallthrough", _ALWAYS)]
 
-    def _optional_skip(self, index: int) -> list[JsonObject]:
+    def _optional_skip(self, index: int) -> list[ir.Transition]:
         following = self.stages[index + 1]
         reads = [
             read
@@ -119,12 +115,10 @@ class Inference:
         if index + 2 == len(self.stages):
             message = f"without {stage}.{field} this stage is skipped, but no stage follows it"
             raise SourceFault("inference.skip-needs-target", message, stage, hint)
-        ref = output_ref(stage, field)
-        present: JsonObject = {"kind": "has_value", "ref": ref}
-        missing: JsonObject = {"kind": "missing", "ref": ref}
+        ref, skipped_to = ir.OutputRef(stage, field), self.stages[index + 2].name
         return [
-            _edge(following.name, "next_stage_required_input_available", present),
-            _edge(
-                self.stages[index + 2].name, "skip_next_stage_required_input_missing", missing, 1
+            ir.Transition(
+                following.name, 0, "next_stage_required_input_available", ir.HasValue(ref)
             ),
+            ir.Transition(skipped_to, 1, "skip_next_stage_required_input_missing", ir.Missing(ref)),
         ]

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import TypeAlias
 
+from pydantic import BaseModel
+
 from tracemark._support.documents import Route
 from tracemark.ir.diagnostics import Diagnostic, WorkflowRejected
 from tracemark.ir.models import IrModel
@@ -15,7 +17,7 @@ class Fault(Exception):
     """`part` of an IR, or what `steps` lead to from there, breaks the clause `rule`."""
 
     def __init__(
-        self, rule: str, message: str, part: IrModel, *steps: str | int, hint: str = ""
+        self, rule: str, message: str, part: object, *steps: str | int, hint: str = ""
     ) -> None:
         self.rule, self.message, self.hint = rule, message, hint
         self.part, self.steps = part, steps
@@ -50,8 +52,8 @@ def routes_to(root: object, wanted: set[int]) -> dict[int, Route]:
             routes[id(value)] = route
         if isinstance(value, list):
             pending += [(item, (*route, index)) for index, item in enumerate(value)]
-        elif isinstance(value, dict | IrModel):
-            fields = value if isinstance(value, dict) else vars(value)
+        elif isinstance(value, dict | IrModel | BaseModel):
+            fields = dict(value.by_key() if isinstance(value, IrModel) else value)
             pending += [(item, (*route, key)) for key, item in fields.items()]
     return routes
 

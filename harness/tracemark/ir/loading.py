@@ -10,12 +10,12 @@ from tracemark.errors import did_you_mean
 from tracemark.ir.diagnostics import Diagnostic, WorkflowRejected
 from tracemark.ir.faults import Describe, LineOf, describe_by_route, refuse
 from tracemark.ir.flow import flow_faults
-from tracemark.ir.models import IrModel, Workflow
+from tracemark.ir.models import Workflow, adapter_of
 from tracemark.ir.parts import parts_along
 from tracemark.ir.targets import target_faults
 from tracemark.ir.validation import part_faults
 
-Model = TypeVar("Model", bound=IrModel)
+Model = TypeVar("Model")
 
 
 def workflow_from_json(
@@ -48,7 +48,7 @@ def check_shape(
         return WorkflowRejected([Diagnostic(rule, cause, hint, file, line)])
 
     try:
-        checked = model.model_validate(to_json(value))
+        checked: Model = adapter_of(model).validate_python(to_json(value))
     except NotJsonError as error:
         raise refusal(str(error), _inexact_part(value) or ()) from None
     except ValidationError as error:
@@ -58,7 +58,7 @@ def check_shape(
     return checked
 
 
-def _explain(error: ValidationError, model: type[IrModel], value: Json) -> tuple[str, Route, str]:
+def _explain(error: ValidationError, model: type, value: Json) -> tuple[str, Route, str]:
     """`explain`, in the file's terms: pydantic's routes and messages name the tags of unions."""
     cause, tagged, hint = explain(error, model)
     route = _without_tags(value, tagged)

@@ -1,106 +1,152 @@
 """The workflow IR, in the shape that the published compiler writes."""
 
-from typing import Annotated, Literal, TypeAlias
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cache
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeAlias, TypeVar, dataclass_transform
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import ConfigDict, Field, StrictBool, StrictInt, TypeAdapter
 
 from tracemark._support.values import Json, JsonObject
 
+Part = TypeVar("Part")
 
-def _is_empty(value: object) -> bool:
-    return not value
-
-
-class IrModel(BaseModel):
-    """A part of a workflow. It is immutable, and takes no unknown key and no other type."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, defer_build=True)
+_OMITTED_IF_EMPTY = Field(exclude_if=lambda value: not value)
 
 
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+def _part(cls: type[Part]) -> type[Part]:
+    """Frozen for the type checker only: real freezing doubles the cost of making a part."""
+    return dataclass(cls, slots=True, unsafe_hash=True)
+
+
+@cache
+def adapter_of(model: type) -> TypeAdapter[Any]:
+    """Reads and writes `model` as data."""
+    return TypeAdapter(model)
+
+
+class IrModel:
+    """A part of a workflow. It is never changed: `dataclasses.replace` gives an edited copy."""
+
+    __slots__: tuple[str, ...] = ()
+    __pydantic_config__: ClassVar = ConfigDict(extra="forbid")
+
+    @classmethod
+    def from_json(cls, value: Json) -> Self:
+        """Checks only the shape. Raises `ValidationError` for an unknown key or another type."""
+        part: Self = adapter_of(cls).validate_python(value)
+        return part
+
+    def to_json(self) -> JsonObject:
+        """The part as plain data."""
+        data: JsonObject = adapter_of(type(self)).dump_python(self, mode="json")
+        return data
+
+    def by_key(self) -> Mapping[str, object]:
+        """The values of the part's fields."""
+        return {key: getattr(self, key) for key in self.__slots__}
+
+
+@_part
 class InputRef(IrModel):
     """A workflow input."""
 
-    kind: Literal["input"] = "input"
+    kind: Literal["input"] = field(default="input", kw_only=True)
     name: str
 
 
+@_part
 class OutputRef(IrModel):
     """The latest value of a node's output."""
 
-    kind: Literal["node_output"] = "node_output"
+    kind: Literal["node_output"] = field(default="node_output", kw_only=True)
     node: str
     field: str
 
 
+@_part
 class BoundRef(IrModel):
     """A variable that a policy's trigger binds. It exists only in that policy."""
 
-    kind: Literal["bound"] = "bound"
+    kind: Literal["bound"] = field(default="bound", kw_only=True)
     name: str
 
 
 Ref: TypeAlias = Annotated[InputRef | OutputRef | BoundRef, Field(discriminator="kind")]
 
 
+@_part
 class RefExpr(IrModel):
     """The value of a reference."""
 
-    kind: Literal["ref"] = "ref"
+    kind: Literal["ref"] = field(default="ref", kw_only=True)
     ref: Ref
 
 
+@_part
 class LiteralExpr(IrModel):
     """A value with its type, such as `string` or `number[]`."""
 
-    kind: Literal["literal"] = "literal"
+    kind: Literal["literal"] = field(default="literal", kw_only=True)
     type: str
     value: Json
 
 
+@_part
 class Not(IrModel):
     """The negation of a bool."""
 
-    kind: Literal["not"] = "not"
+    kind: Literal["not"] = field(default="not", kw_only=True)
     expr: "Expr"
 
 
+@_part
 class And(IrModel):
     """Holds if all of its one or more operands do."""
 
-    kind: Literal["and"] = "and"
+    kind: Literal["and"] = field(default="and", kw_only=True)
     exprs: list["Expr"]
 
 
+@_part
 class Or(IrModel):
     """Holds if any of its one or more operands does."""
 
-    kind: Literal["or"] = "or"
+    kind: Literal["or"] = field(default="or", kw_only=True)
     exprs: list["Expr"]
 
 
+@_part
 class MethodCall(IrModel):
     """`contains`, `eq` or `starts_with`, with one argument. Only policies have these."""
 
-    kind: Literal["method_call"] = "method_call"
+    kind: Literal["method_call"] = field(default="method_call", kw_only=True)
     receiver: "Expr"
     method: str
-    args: list["Expr"] = []
+    args: list["Expr"] = field(default_factory=list)
 
 
+CompareOp: TypeAlias = Literal["gt", "gte", "lt", "lte"]
+ArithmeticOp: TypeAlias = Literal["add", "sub", "mul", "div"]
+
+
+@_part
 class Compare(IrModel):
     """A comparison of two numbers."""
 
-    kind: Literal["compare"] = "compare"
-    op: Literal["gt", "gte", "lt", "lte"]
+    kind: Literal["compare"] = field(default="compare", kw_only=True)
+    op: CompareOp
     left: "Expr"
     right: "Expr"
 
 
+@_part
 class BinOp(IrModel):
     """Arithmetic on two numbers."""
 
-    kind: Literal["binop"] = "binop"
-    op: Literal["add", "sub", "mul", "div"]
+    kind: Literal["binop"] = field(default="binop", kw_only=True)
+    op: ArithmeticOp
     left: "Expr"
     right: "Expr"
 
@@ -111,137 +157,157 @@ Expr: TypeAlias = Annotated[
 ]
 
 
+@_part
 class Always(IrModel):
     """The guard that always holds."""
 
-    kind: Literal["always"] = "always"
+    kind: Literal["always"] = field(default="always", kw_only=True)
 
 
+@_part
 class HasValue(IrModel):
     """Holds if an optional output has a value."""
 
-    kind: Literal["has_value"] = "has_value"
+    kind: Literal["has_value"] = field(default="has_value", kw_only=True)
     ref: Ref
 
 
+@_part
 class Missing(IrModel):
     """Holds if an optional output has no value."""
 
-    kind: Literal["missing"] = "missing"
+    kind: Literal["missing"] = field(default="missing", kw_only=True)
     ref: Ref
 
 
+@_part
 class Eq(IrModel):
     """Holds if its sides, which are no numbers, are equal."""
 
-    kind: Literal["eq"] = "eq"
+    kind: Literal["eq"] = field(default="eq", kw_only=True)
     left: Expr
     right: Expr
 
 
+@_part
 class If(IrModel):
     """Holds if its condition does."""
 
-    kind: Literal["if"] = "if"
+    kind: Literal["if"] = field(default="if", kw_only=True)
     cond: Expr
 
 
 Guard: TypeAlias = Annotated[Always | HasValue | Missing | Eq | If, Field(discriminator="kind")]
 
 
+@_part
 class Transition(IrModel):
     """The first by ascending `priority` whose guard holds is taken. `reason` only informs."""
 
     to: str
-    priority: int
+    priority: StrictInt
     reason: str
     guard: Guard
 
 
+@_part
 class Read(IrModel):
     """A value that a node gets. `origin` only informs."""
 
     ref: Ref
-    optional: bool
+    optional: StrictBool
     origin: str = ""
 
 
+@_part
 class Write(IrModel):
     """An output of a node."""
 
     name: str
     type: str
-    optional: bool
+    optional: StrictBool
 
 
+@_part
 class Requirement(IrModel):
     """A capability that a node may use."""
 
     capability: str
 
 
+@_part
 class ModelExecution(IrModel):
     """The node asks the model. This is the default, and is not written."""
 
-    kind: Literal["model"] = "model"
+    kind: Literal["model"] = field(default="model", kw_only=True)
 
 
+BY_MODEL = ModelExecution()
+
+
+@_part
 class ToolExecution(IrModel):
     """The node makes one call. Each argument is a `ref` or a `literal`."""
 
-    kind: Literal["tool"] = "tool"
+    kind: Literal["tool"] = field(default="tool", kw_only=True)
     capability: str
-    args: dict[str, Expr] = {}
+    args: dict[str, Expr] = field(default_factory=dict)
 
 
+@_part
 class Node(IrModel):
     """A stage. Its `annotations` only inform: `workflow` names the entry and the exits."""
 
     id: str
-    annotations: list[str] = []
+    _: KW_ONLY
+    annotations: list[str] = field(default_factory=list)
     prompt: str
     reads: list[Read]
     writes: list[Write]
     requires: list[Requirement]
     transitions: list[Transition]
-    execution: ModelExecution | ToolExecution = Field(
-        default=ModelExecution(),
-        discriminator="kind",
-        exclude_if=lambda execution: execution.kind == "model",
-    )
+    execution: Annotated[
+        ModelExecution | ToolExecution,
+        Field(discriminator="kind", exclude_if=lambda execution: execution.kind == "model"),
+    ] = BY_MODEL
 
 
+@_part
 class BindArg(IrModel):
     """The parameter of the trigger's capability that a variable stands for."""
 
-    kind: Literal["arg"] = "arg"
+    kind: Literal["arg"] = field(default="arg", kw_only=True)
     name: str
 
 
+@_part
 class Trigger(IrModel):
     """The capability that a policy guards. `bind` holds its variables by name."""
 
     capability: str
-    bind: dict[str, BindArg] = Field(default={}, exclude_if=_is_empty)
+    bind: Annotated[dict[str, BindArg], _OMITTED_IF_EMPTY] = field(default_factory=dict)
 
 
+@_part
 class RequiredCall(IrModel):
     """A call that a `before` policy makes first."""
 
     capability: str
-    args: dict[str, RefExpr] = Field(default={}, exclude_if=_is_empty)
+    args: Annotated[dict[str, RefExpr], _OMITTED_IF_EMPTY] = field(default_factory=dict)
 
 
+@_part
 class Policy(IrModel):
     """A `before` has `requires`, and a `deny` has a `condition`. Events name it by `id`."""
 
     id: str
     kind: Literal["before", "deny"]
     trigger: Trigger
-    requires: list[RequiredCall] | None = Field(default=None, exclude_if=_is_empty)
-    condition: Expr | None = Field(default=None, exclude_if=_is_empty)
+    requires: Annotated[list[RequiredCall] | None, _OMITTED_IF_EMPTY] = None
+    condition: Annotated[Expr | None, _OMITTED_IF_EMPTY] = None
 
 
+@_part
 class Input(IrModel):
     """A workflow input."""
 
@@ -249,6 +315,7 @@ class Input(IrModel):
     type: str
 
 
+@_part
 class Source(IrModel):
     """Where the IR came from. It only informs."""
 
@@ -256,6 +323,7 @@ class Source(IrModel):
     file: str
 
 
+@_part
 class TransitionSemantics(IrModel):
     """Always `first_match_by_priority` and `error_unless_exit`."""
 
@@ -263,6 +331,7 @@ class TransitionSemantics(IrModel):
     no_match: str
 
 
+@_part
 class Header(IrModel):
     """The workflow's name, and the ids of its entry and its exits."""
 
@@ -272,6 +341,7 @@ class Header(IrModel):
     transition_semantics: TransitionSemantics
 
 
+@_part
 class Workflow(IrModel):
     """A whole IR document."""
 
@@ -301,7 +371,3 @@ class Workflow(IrModel):
         for policy in self.policies:
             uses += [policy.trigger, *(policy.requires or ())]
         return uses + [requirement for node in self.nodes for requirement in node.requires]
-
-    def to_json(self) -> JsonObject:
-        """The IR as plain data."""
-        return self.model_dump(mode="json")

@@ -1,32 +1,12 @@
-"""Parts of the IR as plain data, which both frontends build alike."""
+"""What both frontends put into the IR alike, and the way to a part of it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from tracemark._support.documents import Route
-from tracemark._support.values import Json, JsonObject
+from tracemark.ir.models import IrModel
 
 CONSTANTS = {"ir_version": "0.1", "kind": "workflow_ir"}
 TRANSITION_SEMANTICS = {"selection": "first_match_by_priority", "no_match": "error_unless_exit"}
-
-
-def output_ref(stage: str, field: str) -> JsonObject:
-    """A reference to an output of a stage."""
-    return {"kind": "node_output", "node": stage, "field": field}
-
-
-def read(ref: JsonObject, origin: str, optional: bool = False) -> JsonObject:
-    """An item of a node's `reads`."""
-    return {"ref": ref, "optional": optional, "origin": origin}
-
-
-def header(name: str, entry: str, exits: Sequence[str]) -> JsonObject:
-    """The IR's key `workflow`."""
-    return {
-        "id": name,
-        "entry": entry,
-        "exits": exits,
-        "transition_semantics": TRANSITION_SEMANTICS,
-    }
 
 
 def annotations(is_entry: bool, is_exit: bool) -> list[str]:
@@ -40,7 +20,7 @@ def required_capabilities(written: Iterable[str], executed: str | None) -> list[
     return names if executed is None or executed in names else [*names, executed]
 
 
-def parts_along(root: Json, route: Route) -> list[Json]:
+def parts_along(root: object, route: Route) -> list[object]:
     """`root`, and each part that `route` leads through, as far as it exists."""
     parts = [root]
     for step in route:
@@ -49,6 +29,8 @@ def parts_along(root: Json, route: Route) -> list[Json]:
                 parts.append(items[index])
             case dict(fields), str(key) if key in fields:
                 parts.append(fields[key])
+            case IrModel() as part, str(key):
+                parts.append(getattr(part, key))
             case _:
                 break
     return parts

@@ -2,15 +2,16 @@
 
 from typing import Any
 
+from tracemark._support.model_schema import WithDefaults
 from tracemark._support.values import JsonObject
 from tracemark.ir.catalog import CATALOG, TYPES
-from tracemark.ir.models import Workflow
+from tracemark.ir.models import Workflow, adapter_of
 from tracemark.ir.parts import CONSTANTS, TRANSITION_SEMANTICS
 
 
 def ir_schema() -> JsonObject:
     """The IR's shape, with its constants, types and capabilities. Other rules are not in it."""
-    schema: dict[str, Any] = Workflow.model_json_schema()
+    schema: dict[str, Any] = adapter_of(Workflow).json_schema(schema_generator=WithDefaults)
     choices = {"type": list(TYPES), "capability": list(CATALOG)}
     for part in schema["$defs"].values():
         fields = part.get("properties", {})

@@ -12,7 +12,6 @@ from tracemark.ir.models import (
     Expr,
     Input,
     Node,
-    OutputRef,
     Read,
     Requirement,
     ToolExecution,
@@ -113,11 +112,6 @@ def _priority_faults(node: Node) -> Faults:
         seen.add(transition.priority)
 
 
-def _is_read(ref: OutputRef, node: Node) -> bool:
-    # pydantic's own `==` is ten times as slow.
-    return vars(ref) in [vars(read.ref) for read in node.reads]
-
-
 class _StageChecks:
     def __init__(self, scope: Scope, declared: Container[str]) -> None:
         self.scope, self.declared = scope, declared
@@ -173,7 +167,7 @@ class _StageChecks:
         elif value.kind == "ref":
             ref = value.ref
             self.scope.ref_type(ref)
-            if ref.kind == "node_output" and not _is_read(ref, node):
+            if ref.kind == "node_output" and ref not in [read.ref for read in node.reads]:
                 message = f"{ref.node}.{ref.field} is an argument but not among the node's `reads`"
                 raise Fault("ir.exec-refs-are-read", message, ref)
         else:

@@ -50,7 +50,7 @@ def _node(ir: JsonObject, stage: str) -> Node | None:
     for node in nodes if isinstance(nodes, list) else ():
         if isinstance(node, dict) and node.get("id") == stage:
             try:
-                return Node.model_validate(node)
+                return Node.from_json(node)
             except ValidationError:
                 return None
     return None

@@ -33,7 +33,7 @@ def compile_visual(
         lowering = Lowering(document, file)
     except Fault as fault:
         raise refusal([fault], document, describe) from None
-    workflow = Workflow.model_validate(lowering.ir)
+    workflow = Workflow.from_json(lowering.ir)
     check_rules(workflow, lambda fault, route: describe(fault, lowering.origin(route)), target)
     return workflow
 

@@ -16,7 +16,6 @@ from tracemark.dsl.visual.document import (
     ToolArgument,
 )
 from tracemark.ir.faults import Fault, Faults
-from tracemark.ir.models import IrModel
 
 _Identified: TypeAlias = Input | State | ControlEdge | DataEdge | Policy
 
@@ -62,7 +61,7 @@ def _id_faults(parts: Sequence[_Identified]) -> Faults:
         yield Fault("visual.ids", message, parts[index], "id", hint=hint)
 
 
-def _name_faults(part: IrModel, key: str, name: str) -> Faults:
+def _name_faults(part: object, key: str, name: str) -> Faults:
     if not NAME.pattern.fullmatch(name):
         hint = "start with an ASCII letter, and go on with letters, digits and underscores"
         yield Fault("visual.names", f"{name!r} is no valid name", part, key, hint=hint)

@@ -5,10 +5,9 @@ Fields keep the document's spelling, so that a route through these models is one
 
 from typing import Annotated, Literal, TypeAlias
 
-from pydantic import BeforeValidator, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from tracemark._support.values import Json
-from tracemark.ir.models import IrModel
 
 SCHEMA_VERSION = "0.1"
 
@@ -18,14 +17,20 @@ def _whole(value: object) -> object:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-class InputRef(IrModel):
+class Part(BaseModel):
+    """A part of a document. It is immutable, and takes no unknown key and no other type."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, defer_build=True)
+
+
+class InputRef(Part):
     """A workflow input."""
 
     kind: Literal["input"]
     inputId: str
 
 
-class OutputRef(IrModel):
+class OutputRef(Part):
     """An output of a state."""
 
     kind: Literal["node_output"]
@@ -33,21 +38,21 @@ class OutputRef(IrModel):
     outputId: str
 
 
-class BoundRef(IrModel):
+class BoundRef(Part):
     """A parameter that a policy's trigger binds."""
 
     kind: Literal["bound"]
     binding: str
 
 
-class RefExpr(IrModel):
+class RefExpr(Part):
     """The value of a reference."""
 
     kind: Literal["ref"]
     ref: InputRef | OutputRef | BoundRef = Field(discriminator="kind")
 
 
-class LiteralExpr(IrModel):
+class LiteralExpr(Part):
     """A value with its type."""
 
     kind: Literal["literal"]
@@ -55,21 +60,21 @@ class LiteralExpr(IrModel):
     value: Json
 
 
-class Not(IrModel):
+class Not(Part):
     """A negation."""
 
     kind: Literal["not"]
     expression: "Expression"
 
 
-class Junction(IrModel):
+class Junction(Part):
     """Operands joined by `and` or by `or`."""
 
     kind: Literal["and", "or"]
     expressions: list["Expression"]
 
 
-class MethodCall(IrModel):
+class MethodCall(Part):
     """A call of `contains`, `eq` or `starts_with`."""
 
     kind: Literal["method_call"]
@@ -78,7 +83,7 @@ class MethodCall(IrModel):
     args: list["Expression"]
 
 
-class Compare(IrModel):
+class Compare(Part):
     """A comparison of two numbers."""
 
     kind: Literal["compare"]
@@ -87,7 +92,7 @@ class Compare(IrModel):
     right: "Expression"
 
 
-class BinOp(IrModel):
+class BinOp(Part):
     """Arithmetic on two numbers."""
 
     kind: Literal["binop"]
@@ -102,20 +107,20 @@ Expression: TypeAlias = Annotated[
 ]
 
 
-class Always(IrModel):
+class Always(Part):
     """The guard that always holds."""
 
     kind: Literal["always"]
 
 
-class Presence(IrModel):
+class Presence(Part):
     """A guard on whether an optional output has a value."""
 
     kind: Literal["has_value", "missing"]
     ref: OutputRef
 
 
-class Eq(IrModel):
+class Eq(Part):
     """A guard that holds if its sides are equal."""
 
     kind: Literal["eq"]
@@ -123,14 +128,14 @@ class Eq(IrModel):
     right: Expression
 
 
-class If(IrModel):
+class If(Part):
     """A guard with a condition."""
 
     kind: Literal["if"]
     condition: Expression
 
 
-class ControlEdge(IrModel):
+class ControlEdge(Part):
     """A transition. Those of one state are tried by ascending `order`."""
 
     id: str
@@ -140,7 +145,7 @@ class ControlEdge(IrModel):
     guard: Always | Presence | Eq | If = Field(discriminator="kind")
 
 
-class DataEdge(IrModel):
+class DataEdge(Part):
     """A read of `source` by a state."""
 
     id: str
@@ -149,20 +154,20 @@ class DataEdge(IrModel):
     optional: bool
 
 
-class ToolArgument(IrModel):
+class ToolArgument(Part):
     """An argument of a tool state's call."""
 
     name: str
     value: InputRef | OutputRef | LiteralExpr = Field(discriminator="kind")
 
 
-class ModelExecution(IrModel):
+class ModelExecution(Part):
     """The state asks the model."""
 
     kind: Literal["model"]
 
 
-class ToolExecution(IrModel):
+class ToolExecution(Part):
     """The state makes one call."""
 
     kind: Literal["tool"]
@@ -170,7 +175,7 @@ class ToolExecution(IrModel):
     args: list[ToolArgument]
 
 
-class Input(IrModel):
+class Input(Part):
     """A workflow input."""
 
     id: str
@@ -184,7 +189,7 @@ class Output(Input):
     optional: bool
 
 
-class State(IrModel):
+class State(Part):
     """A stage."""
 
     id: str
@@ -197,28 +202,28 @@ class State(IrModel):
     execution: ModelExecution | ToolExecution = Field(discriminator="kind")
 
 
-class Trigger(IrModel):
+class Trigger(Part):
     """The capability that a policy guards, and the parameters that it sees."""
 
     capability: str
     bindings: list[str]
 
 
-class PolicyArgument(IrModel):
+class PolicyArgument(Part):
     """An argument of a required call."""
 
     name: str
     value: InputRef | BoundRef = Field(discriminator="kind")
 
 
-class RequiredCall(IrModel):
+class RequiredCall(Part):
     """A call that a `before` policy makes first."""
 
     capability: str
     args: list[PolicyArgument]
 
 
-class Policy(IrModel):
+class Policy(Part):
     """A policy. Its `label` becomes its id in the IR."""
 
     id: str
@@ -229,14 +234,14 @@ class Policy(IrModel):
     condition: Expression | None = None
 
 
-class Header(IrModel):
+class Header(Part):
     """The workflow's name, which is its `id`, and its inputs."""
 
     id: str
     inputs: list[Input]
 
 
-class Document(IrModel):
+class Document(Part):
     """A whole visual document."""
 
     schemaVersion: str

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 from tracemark._support.documents import Route
 from tracemark._support.values import JsonObject
@@ -10,12 +10,12 @@ from tracemark.dsl.visual import document as visual
 from tracemark.errors import did_you_mean
 from tracemark.ir import parts
 from tracemark.ir.faults import Fault, routes_to
-from tracemark.ir.models import IrModel
 
 # The document's names for keys of the IR, where they differ.
 _KEYS: dict[str | int, str] = {"id": "name", "to": "targetStateId", "name": "binding"}
 
 Part = TypeVar("Part")
+_Ref: TypeAlias = visual.InputRef | visual.OutputRef | visual.BoundRef
 
 
 class Lowering:
@@ -24,7 +24,7 @@ class Lowering:
     def __init__(self, document: visual.Document, file: str) -> None:
         self._document = document
         # By id() of a part of `ir`: a part of the document, and steps from there.
-        self._origins: dict[int, tuple[IrModel, Route]] = {}
+        self._origins: dict[int, tuple[visual.Part, Route]] = {}
         self._inputs = {given.id: given for given in document.workflow.inputs}
         self._states = {state.id: state for state in document.states}
         self._outputs = {s.id: {output.id: output for output in s.outputs} for s in document.states}
@@ -41,7 +41,7 @@ class Lowering:
             steps = tuple(key for key in keys if key in vars(part) and key is not None)[:1]
         return routes_to(self._document, {id(part)})[id(part)] + steps
 
-    def _from(self, part: IrModel, lowered: JsonObject, *steps: str | int) -> JsonObject:
+    def _from(self, part: visual.Part, lowered: JsonObject, *steps: str | int) -> JsonObject:
         self._origins[id(lowered)] = part, steps
         return lowered
 
@@ -51,7 +51,12 @@ class Lowering:
         nodes = [self._node(state, reads[state.id], transitions[state.id]) for state in states]
         policies = [self._policy(policy) for policy in document.policies]
         entry = next(state.name for state in states if state.isEntry)
-        header = parts.header(document.workflow.id, entry, [s.name for s in states if s.isExit])
+        header: JsonObject = {
+            "id": document.workflow.id,
+            "entry": entry,
+            "exits": [state.name for state in states if state.isExit],
+            "transition_semantics": parts.TRANSITION_SEMANTICS,
+        }
         lowered: JsonObject = {
             **parts.CONSTANTS,
             "source": {"frontend": "nemo_visual", "file": file},
@@ -69,9 +74,12 @@ class Lowering:
         reads = defaultdict(list)
         for edge in self._document.dataEdges:
             target = _named_by(edge, "targetStateId", self._states, "state")
-            read = parts.read(self._ref(edge.source), "visual_data_edge", edge.optional)
+            read = self._read(edge.source, "visual_data_edge", edge.optional)
             reads[target.id].append(self._from(edge, read))
         return reads
+
+    def _read(self, ref: _Ref, origin: str, optional: bool = False) -> JsonObject:
+        return {"ref": self._ref(ref), "optional": optional, "origin": origin}
 
     def _transitions(self) -> dict[str, list[JsonObject]]:
         transitions: dict[str, list[JsonObject]] = defaultdict(list)
@@ -114,7 +122,7 @@ class Lowering:
             lowered: JsonObject = {"kind": "tool", "capability": call.capability, "args": args}
             node["execution"] = self._from(call, lowered)
             outputs = dict.fromkeys(a.value for a in call.args if a.value.kind == "node_output")
-            reads += [parts.read(self._ref(output), "visual_tool_arg") for output in outputs]
+            reads += [self._read(output, "visual_tool_arg") for output in outputs]
         return self._from(state, node)
 
     def _argument(self, argument: visual.ToolArgument | visual.PolicyArgument) -> JsonObject:
@@ -178,7 +186,7 @@ class Lowering:
                 fields = {"op": expression.op, **self._sides(expression)}
         return self._from(expression, {"kind": expression.kind, **fields})
 
-    def _ref(self, ref: visual.InputRef | visual.OutputRef | visual.BoundRef) -> JsonObject:
+    def _ref(self, ref: _Ref) -> JsonObject:
         if ref.kind == "bound":
             return self._from(ref, {"kind": "bound", "name": ref.binding})
         if ref.kind == "input":
@@ -186,10 +194,10 @@ class Lowering:
             return self._from(ref, {"kind": "input", "name": given.name})
         state = _named_by(ref, "stateId", self._states, "state")
         output = _named_by(ref, "outputId", self._outputs[state.id], f"output of {state.name!r}")
-        return self._from(ref, parts.output_ref(state.name, output.name))
+        return self._from(ref, {"kind": "node_output", "node": state.name, "field": output.name})
 
 
-def _named_by(part: IrModel, key: str, known: Mapping[str, Part], noun: str) -> Part:
+def _named_by(part: visual.Part, key: str, known: Mapping[str, Part], noun: str) -> Part:
     name = getattr(part, key)
     if name not in known:
         message, hint = f"no {noun} has the id {name!r}", did_you_mean(name, known)

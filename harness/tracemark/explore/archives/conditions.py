@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from pydantic import BaseModel
-
 from tracemark._support.values import Json, JsonObject
 from tracemark.errors import PolicyEvaluationError
 from tracemark.explore.archives.scrubbing import HIDDEN, is_hidden
@@ -120,10 +118,10 @@ def _start(path: str) -> str | None:
     return found[0] if found and TEXT_PATHS.contains(None, found[0], path) else None
 
 
-def _parts(value: object) -> Iterator[BaseModel]:
+def _parts(value: object) -> Iterator[ir.IrModel]:
     """Each piece of IR in `value`."""
-    if isinstance(value, BaseModel):
+    if isinstance(value, ir.IrModel):
         yield value
-        value = list(value.__dict__.values())
+        value = list(value.by_key().values())
     for item in value if isinstance(value, list) else ():
         yield from _parts(item)

@@ -65,7 +65,7 @@ def _graph(workflow: Workflow) -> JsonObject:
         parts[f"the stage {node.id}"] = [
             node.execution.kind,
             sorted({needed.capability for needed in node.requires}),
-            [write.model_dump() for write in node.writes],
+            [write.to_json() for write in node.writes],
             [[step.to, step.guard.kind] for step in node.transitions],
         ]
     return parts

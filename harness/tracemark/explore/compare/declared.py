@@ -120,7 +120,7 @@ def _call(node: ir.Node) -> JsonObject | None:
     """A literal's declared type is left out, since the tool gets the value alone."""
     if not isinstance(call := node.execution, ir.ToolExecution):
         return None
-    args = {n: a.model_dump(mode="json", exclude={"type"}) for n, a in call.args.items()}
+    args = {n: a.to_json() | {"type": None} for n, a in call.args.items()}
     return {"capability": call.capability, "args": args}
 
 

@@ -117,7 +117,7 @@ def _written_routes(graph: WorkflowGraph, stage: str) -> Json:
     if stage in graph.workflow.workflow.exits:
         return ENDS
     edges = sorted(graph.nodes[stage].transitions, key=lambda edge: edge.priority)
-    return [edge.model_dump(mode="json", include={"to", "guard"}) for edge in edges]
+    return [[edge.to, edge.guard.to_json()] for edge in edges]
 
 
 def _aligned(workflow: ir.Workflow, other: ir.Workflow) -> ir.Workflow:
@@ -125,13 +125,13 @@ def _aligned(workflow: ir.Workflow, other: ir.Workflow) -> ir.Workflow:
 
     def aligned(node: ir.Node) -> ir.Node:
         writes = [
-            w.model_copy(update={"optional": False}) if (node.id, w.name, w.type) in required else w
+            replace(w, optional=False) if (node.id, w.name, w.type) in required else w
             for w in node.writes
         ]
-        return node.model_copy(update={"writes": writes})
+        return replace(node, writes=writes)
 
-    narrowed = workflow.model_copy(update={"nodes": list(map(aligned, workflow.nodes))})
-    return ir.Workflow.model_validate(_ordered(narrowed.to_json()))
+    narrowed = replace(workflow, nodes=list(map(aligned, workflow.nodes)))
+    return ir.Workflow.from_json(_ordered(narrowed.to_json()))
 
 
 def _ordered(part: Json) -> Json:

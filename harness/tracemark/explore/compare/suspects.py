@@ -81,7 +81,7 @@ def policy_suspects(pair: Pair, old: ir.Workflow, new: ir.Workflow) -> Iterator[
     """By capability: one for each verdict that may be new, and one for other required calls."""
     for capability in dict.fromkeys(p.trigger.capability for p in (*new.policies, *old.policies)):
         denies = _policies(old, capability, "deny"), _policies(new, capability, "deny")
-        written = ([p.model_dump(mode="json", exclude={"id"}) for p in side] for side in denies)
+        written = ([replace(p, id="").to_json() for p in side] for side in denies)
         if not (equal(*written) and pair.has_same_base):
             for way, words in _JUDGED.items():
                 change = _policy_change(new, f"calls of {capability} {words}", *denies)

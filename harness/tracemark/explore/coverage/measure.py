@@ -206,7 +206,7 @@ class SuiteCoverage:
         """Add the counts that `dump` gave."""
         for text, place, workflow, runs, hits in json.loads(dumped):
             if text not in self._found:
-                self._found[text] = place, Coverage(ir.Workflow.model_validate(workflow))
+                self._found[text] = place, Coverage(ir.Workflow.from_json(workflow))
             found = self._found[text][1]
             found.runs += runs
             found.hits += Counter(dict(zip(found.parts, hits, strict=True)))

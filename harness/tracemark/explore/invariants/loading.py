@@ -8,7 +8,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from tracemark._support.documents import Document, load_document
-from tracemark._support.values import JsonObject
+from tracemark.dsl.compiler import without_tokens
 from tracemark.dsl.conditions import lower_expression
 from tracemark.dsl.lexer import NAME, Scanner, Terminal
 from tracemark.dsl.parser import parse_policies
@@ -18,7 +18,6 @@ from tracemark.ir import models as ir
 from tracemark.ir.catalog import CATALOG, CONFIRM, required_params
 from tracemark.ir.expressions import Scope
 from tracemark.ir.faults import Fault
-from tracemark.ir.parts import output_ref
 from tracemark.suite.model import SuiteModel
 
 _NEVER = re.compile(
@@ -130,8 +129,8 @@ def _read(document: Document, index: int, written: _Written, workflow: ir.Workfl
 class _RuleScanner(Scanner):
     """Takes `Stage.output` for a name, so that it may also stand before a method and in one."""
 
-    def name(self) -> str:
-        return self.match(_OUTPUT) or super().name()
+    def match(self, terminal: Terminal) -> str | None:
+        return (terminal is NAME and super().match(_OUTPUT)) or super().match(terminal)
 
 
 class _RuleScope(Scope):
@@ -151,16 +150,15 @@ def _condition(match: re.Match[str], workflow: ir.Workflow) -> ir.Policy:
     assert written.condition is not None
     names = written.trigger.parameters if match["parameters"] else []
 
-    def resolve(name: str) -> JsonObject:
+    def resolve(name: str) -> ir.Ref:
         stage, is_output, field = name.partition(".")
-        kind = "bound" if name in names else "input"
-        return output_ref(stage, field) if is_output else {"kind": kind, "name": name}
+        if is_output:
+            return ir.OutputRef(stage, field)
+        return ir.BoundRef(name) if name in names else ir.InputRef(name)
 
+    trigger = ir.Trigger(subject, {name: ir.BindArg(name) for name in names})
     test = lower_expression(written.condition, resolve)
-    trigger = {"capability": subject, "bind": {n: {"kind": "arg", "name": n} for n in names}}
-    policy = ir.Policy.model_validate(
-        {"id": match[0], "kind": "deny", "trigger": trigger, "condition": test}
-    )
+    policy = without_tokens(ir.Policy(match[0], "deny", trigger, condition=test))
     assert policy.condition is not None
     if more:
         raise Fault("", "`never` takes one subject and its condition", policy)
@@ -174,4 +172,4 @@ def _condition(match: re.Match[str], workflow: ir.Workflow) -> ir.Policy:
     scope = _RuleScope("policy", visible.inputs, visible.outputs, bound)
     scope.expect(policy.condition, "bool", "", "the condition")
     forbidden = policy.condition if match["word"] == "if" else ir.Not(expr=policy.condition)
-    return policy.model_copy(update={"condition": forbidden})
+    return replace(policy, condition=forbidden)

@@ -1,7 +1,8 @@
 """Small changes to a workflow's IR. Some of them do not compile."""
 
-from collections.abc import Iterator
-from typing import NamedTuple, TypeAlias, TypeVar
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from tracemark._support.documents import Route
 from tracemark._support.values import Json
@@ -11,7 +12,7 @@ from tracemark.ir.guard_text import guard_text
 from tracemark.ir.queries import declared_reads, model_capabilities
 from tracemark.ir.web import SANDBOX
 
-_OPERATORS = {
+_OPERATORS: dict[str, tuple[Any, ...]] = {
     "gt": ("gte", "lt"),
     "gte": ("gt", "lte"),
     "lt": ("lte", "gt"),
@@ -23,7 +24,7 @@ _OPERATORS = {
 }
 _METHODS = {"eq": "starts_with", "starts_with": "contains", "contains": "eq"}
 # The route within a node to what changes, the change in words, and the fields that it replaces.
-_NodeEdit: TypeAlias = tuple[Route, str, dict[str, object]]
+_NodeEdit: TypeAlias = tuple[Route, str, dict[str, Any]]
 Item = TypeVar("Item")
 
 
@@ -47,21 +48,21 @@ def mutants(workflow: ir.Workflow, *, ids_follow_text: bool) -> Iterator[Mutant]
         edits = [("is dropped", list[ir.Policy]())]
         for words, update in _of_policy(policy):
             update |= {"id": f"{policy.id} (changed)"} if ids_follow_text else {}
-            edits.append((words, [policy.model_copy(update=update)]))
+            edits.append((words, [replace(policy, **update)]))
         for words, instead in edits:
             changed = [*policies[:index], *instead, *policies[index + 1 :]]
             summary = f"the `{policy.kind}` of {policy.trigger.capability} {words}"
-            mutant = workflow.model_copy(update={"policies": changed})
+            mutant = replace(workflow, policies=changed)
             yield Mutant(summary, ("policies", index, "trigger"), mutant, policy=policy.id)
     for index, node in enumerate(nodes):
         work = _of_task(node, workflow) if node.execution.kind == "model" else _of_call(node)
         for route, words, update in (*work, *_of_outputs(node), *_of_transitions(node)):
-            edited = [*nodes[:index], node.model_copy(update=update), *nodes[index + 1 :]]
-            mutant = workflow.model_copy(update={"nodes": edited})
+            edited = [*nodes[:index], replace(node, **update), *nodes[index + 1 :]]
+            mutant = replace(workflow, nodes=edited)
             yield Mutant(f"{node.id} {words}", ("nodes", index, *route), mutant, node.id)
 
 
-def _of_policy(policy: ir.Policy) -> Iterator[tuple[str, dict[str, object]]]:
+def _of_policy(policy: ir.Policy) -> Iterator[tuple[str, dict[str, Any]]]:
     if policy.condition:
         for changed in _of_condition(policy.condition):
             yield f"tests `{_text(changed, '')}`", {"condition": changed}
@@ -95,15 +96,15 @@ def _of_call(node: ir.Node) -> Iterator[_NodeEdit]:
         is_text = isinstance(arg, ir.LiteralExpr) and isinstance(arg.value, str)
         value: Json = f"{arg.value}x" if isinstance(arg, ir.LiteralExpr) and is_text else "changed"
         args = call.args | {name: ir.LiteralExpr(type=kind, value=value)}
-        changed = call.model_copy(update={"args": args})
+        changed = replace(call, args=args)
         yield ("execution", "args", name), f"passes another {name}", {"execution": changed}
 
 
 def _of_outputs(node: ir.Node) -> Iterator[_NodeEdit]:
     for index, write in enumerate(node.writes):
-        updates: list[dict[str, object]] = [{"optional": not write.optional}]
+        updates: list[dict[str, Any]] = [{"optional": not write.optional}]
         updates += [{"type": "json"}] * (write.type != "json")
-        for changed in (write.model_copy(update=update) for update in updates):
+        for changed in (replace(write, **update) for update in updates):
             words = f"declares `{write.name}: {changed.type}{'?' * changed.optional}`"
             writes = [*node.writes[:index], changed, *node.writes[index + 1 :]]
             yield ("writes", index), words, {"writes": writes}
@@ -114,21 +115,19 @@ def _of_transitions(node: ir.Node) -> Iterator[_NodeEdit]:
 
     def edit(edge: ir.Transition, words: str, changed: list[ir.Transition]) -> _NodeEdit:
         ranks = zip(changed, edges, strict=False)
-        ranked = [new.model_copy(update={"priority": old.priority}) for new, old in ranks]
+        ranked = [replace(new, priority=old.priority) for new, old in ranks]
         return ("transitions", node.transitions.index(edge), "to"), words, {"transitions": ranked}
 
     for index, edge in enumerate(edges):
         if isinstance(edge.guard, ir.If):
             for cond in _of_condition(edge.guard.cond):
-                changed = edge.model_copy(update={"guard": ir.If(cond=cond)})
+                changed = replace(edge, guard=ir.If(cond=cond))
                 words = f"goes to {edge.to} if `{_text(cond, node.id)}`"
                 yield edit(edge, words, [*edges[:index], changed, *edges[index + 1 :]])
         if len(edges) > 1:
             yield edit(edge, f"loses this transition to {edge.to}", _without(edges, index))
         if index and (earlier := edges[index - 1]).to != edge.to:
-            crossed = [
-                e.model_copy(update={"to": o.to}) for e, o in ((earlier, edge), (edge, earlier))
-            ]
+            crossed = [replace(e, to=o.to) for e, o in ((earlier, edge), (edge, earlier))]
             words = f"swaps the targets {earlier.to} and {edge.to}"
             yield edit(edge, words, [*edges[: index - 1], *crossed, *edges[index + 1 :]])
             if edge.guard.kind != "always":
@@ -146,25 +145,27 @@ def _of_condition(expr: ir.Expr) -> Iterator[ir.Expr]:
             yield ir.Or(exprs=parts) if expr.kind == "and" else ir.And(exprs=parts)
             for index, part in enumerate(parts):
                 if len(parts) > 1:
-                    yield expr.model_copy(update={"exprs": _without(parts, index)})
+                    yield replace(expr, exprs=_without(parts, index))
                 for inner in _of_condition(part):
                     changed = [*parts[:index], inner, *parts[index + 1 :]]
-                    yield expr.model_copy(update={"exprs": changed})
+                    yield replace(expr, exprs=changed)
         case ir.Compare() | ir.BinOp():
-            yield from (expr.model_copy(update={"op": op}) for op in _OPERATORS[expr.op])
-            for key, side in (("left", expr.left), ("right", expr.right)):
-                for inner in () if isinstance(side, ir.RefExpr) else _of_condition(side):
-                    yield expr.model_copy(update={key: inner})
+            yield from (replace(expr, op=op) for op in _OPERATORS[expr.op])
+            yield from (replace(expr, left=inner) for inner in _of_operand(expr.left))
+            yield from (replace(expr, right=inner) for inner in _of_operand(expr.right))
         case ir.MethodCall():
-            yield expr.model_copy(update={"method": _METHODS[expr.method]})
-            for inner in () if isinstance(arg := expr.args[0], ir.RefExpr) else _of_condition(arg):
-                yield expr.model_copy(update={"args": [inner]})
+            yield replace(expr, method=_METHODS[expr.method])
+            yield from (replace(expr, args=[inner]) for inner in _of_operand(expr.args[0]))
         case ir.RefExpr():
             yield ir.Not(expr=expr)
         case ir.LiteralExpr(value=str(text)):
-            yield expr.model_copy(update={"value": f"{text}x"})
+            yield replace(expr, value=f"{text}x")
         case ir.LiteralExpr(value=int(number) | float(number), type="number"):
-            yield from (expr.model_copy(update={"value": number + step}) for step in (1, -1))
+            yield from (replace(expr, value=number + step) for step in (1, -1))
+
+
+def _of_operand(expr: ir.Expr) -> Iterable[ir.Expr]:
+    return () if isinstance(expr, ir.RefExpr) else _of_condition(expr)
 
 
 def _text(expr: ir.Expr, stage: str) -> str:

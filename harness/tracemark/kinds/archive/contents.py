@@ -101,7 +101,7 @@ def _graph(workflow: Workflow) -> JsonObject:
                 "id": node.id,
                 "execution": node.execution.kind,
                 "capabilities": sorted({needed.capability for needed in node.requires}),
-                "writes": [write.model_dump() for write in node.writes],
+                "writes": [write.to_json() for write in node.writes],
             }
             for node in workflow.nodes
         ],
