@@ -84,7 +84,7 @@ def _keys_at(model: type, route: Route) -> set[str]:
     return {key for m in models for key in _fields_of(m)}
 
 
-def _fields_of(model: type) -> dict[str, Any]:
+def _fields_of(model: type[Any]) -> dict[str, Any]:
     """The type of each key that a file may write."""
     if issubclass(model, BaseModel):
         return {

@@ -1,6 +1,6 @@
 """The workflow IR, in the shape that the published compiler writes."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cache
 from typing import Annotated, Any, ClassVar, Literal, Self, TypeAlias, TypeVar, dataclass_transform
@@ -20,10 +20,8 @@ def _part(cls: type[Part]) -> type[Part]:
     return dataclass(cls, slots=True, unsafe_hash=True)
 
 
-@cache
-def adapter_of(model: type) -> TypeAdapter[Any]:
-    """Reads and writes `model` as data."""
-    return TypeAdapter(model)
+# Gives what reads and writes a class as data.
+adapter_of: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 class IrModel:
