@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 import z3
 
@@ -12,6 +12,7 @@ from tracemark.explore.symbolic.encodings import Z3, Doubles, Exact, Opaque, Rou
 from tracemark.explore.symbolic.terms import (
     ARITHMETIC,
     BOUND,
+    Formula,
     Term,
     Variable,
     all_of,
@@ -55,7 +56,9 @@ class Solver:
         """Whether `constraint` is true of these values, as the reference computes."""
         if constraint.op != "never":
             return bool(evaluate(constraint, value))
-        body = substitute(constraint.args[0], lambda variable: constant(value(variable)))
+        body = substitute(
+            cast(Formula, constraint.args[0]), lambda variable: constant(value(variable))
+        )
         return self.refute(conjuncts(body), thorough=True) is not None
 
     def refute(
@@ -218,7 +221,7 @@ def _guesses(variable: Variable, formula: Term) -> Iterator[Json]:
     if kind == "json" or kind.endswith("[]"):
         for part in parts:
             if isinstance(part, Term) and part.op == "literal":
-                yield evaluate(part, lambda _: None)
+                yield cast(Json, evaluate(part, lambda _: None))
         yield from ([],) if kind.endswith("[]") and kind == variable.type else ()
     if variable.type.endswith("?"):
         yield None
