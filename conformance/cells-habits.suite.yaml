@@ -8,6 +8,12 @@ cases:
       - {code: "total // 2", message_contains: "floor(a / b)"}
       - {code: "let share = total // parts\nshare", message_contains: "floor(a / b)"}
       - {code: "total //= 2", message_contains: "floor(a / b)"}
+  - name: floor division by a variable that does not exist is no comment
+    variables: {total: 7}
+    cells:
+      - {code: "total // m", message_contains: "floor(a / b)"}
+      - {code: "let pages = total // page_size\npages", message_contains: "floor(a / b)"}
+      - {code: "total//parts", message_contains: "floor(a / b)"}
   - name: a comment may follow a number
     cells: [{code: "let n = 7 // 2 each, and one over\nprint(n) // 7\nn // result", value: 7}]
   - name: a surplus argument is not ignored

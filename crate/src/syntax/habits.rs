@@ -20,7 +20,7 @@ impl Parser<'_> {
         let line = gap.split('\n').next().unwrap_or_default().trim_start_matches([' ', '\t']);
         if let Some(rest) = line.strip_prefix("//")
             && may_be_number(operand)
-            && self.reads_as_divisor(rest)?
+            && self.reads_as_divisor(operand, rest, gap.starts_with("//"))?
         {
             let at = self.previous_end + gap.find("//").unwrap_or_default();
             let advice =
@@ -67,11 +67,16 @@ impl Parser<'_> {
     }
 
     /// Whether the text after `//` is code that could give a number, and not prose. It is code if
-    /// all its names are known and no two operands meet.
-    fn reads_as_divisor(&self, rest: &str) -> Result<bool> {
+    /// all its names are known or spelled as only code is, and no two operands meet. `touches`: no
+    /// blank stands between `dividend` and `//`.
+    fn reads_as_divisor(&self, dividend: &Expr, rest: &str, touches: bool) -> Result<bool> {
         if let Some(after) = rest.strip_prefix('=') {
             return Ok(!after.starts_with(['=', '>']));
         }
+        // After a literal, a name of any spelling is more likely a unit or a label: `5 // m`.
+        let is_computed = !matches!(dividend, Expr::Literal(_));
+        let is_tight = touches && !rest.starts_with([' ', '\t']);
+        let is_code = |name: &str| is_computed && (is_tight || is_spelled_as_code(name));
         let mut lexer = Lexer::new(rest);
         let (mut previous, mut after_operand) = ("", false);
         let Ok(mut token) = lexer.next() else { return Ok(false) };
@@ -100,9 +105,15 @@ impl Parser<'_> {
                         (".", _) | (",", ":") => true,
                         (_, ".") if token.text == "self" => true,
                         (_, "(") if PYTHON_NUMBERS.contains(&token.text) => true,
-                        (_, "(") => Builtin::named(token.text).is_some(),
+                        (_, "(") if Builtin::named(token.text).is_some() => true,
+                        // `count(a)` and `box[0]`, but not `count (roughly)`.
+                        (_, "(" | "[") if is_computed && next.at == token.end() => true,
+                        (_, "(") => false,
                         (_, "." | "[") => self.holds_number(token.text)?.is_some(),
-                        _ => self.holds_number(token.text)?.is_some_and(|it| it || !is_first),
+                        _ => match self.holds_number(token.text)? {
+                            Some(is_number) => is_number || !is_first,
+                            None => is_code(token.text),
+                        },
                     };
                     if !known {
                         return Ok(false);
@@ -123,6 +134,14 @@ impl Parser<'_> {
         // An operator or a comma may carry the code on to the next line; "5%" and "3?" are prose.
         Ok(after_operand || matches!(previous, "," | "+" | "*" | "&&" | "||"))
     }
+}
+
+/// Whether `name` is no word of prose: `m`, `page_size`, `pageSize` or `n2`.
+fn is_spelled_as_code(name: &str) -> bool {
+    let bytes = name.as_bytes();
+    bytes.len() == 1
+        || bytes.iter().any(|&byte| byte == b'_' || is_digit(byte))
+        || bytes.windows(2).any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase())
 }
 
 fn is_digit(byte: u8) -> bool {

@@ -29,6 +29,10 @@ pub struct Token<'a> {
 }
 
 impl Token<'_> {
+    pub fn end(&self) -> Position {
+        self.at + self.text.len() as Position
+    }
+
     /// The token as messages name it.
     pub fn describe(&self) -> String {
         let class = match &self.kind {

@@ -50,7 +50,7 @@ impl<'a> Parser<'a> {
     pub fn advance(&mut self) -> Result<Token<'a>> {
         // The tree grows by a bounded amount with each token.
         meter::reserve(0)?;
-        self.previous_end = self.token.at as usize + self.token.text.len();
+        self.previous_end = self.token.end() as usize;
         Ok(std::mem::replace(&mut self.token, self.lexer.next()?))
     }
 
