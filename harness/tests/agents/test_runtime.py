@@ -142,7 +142,7 @@ def test_nothing_starts_after_a_cancellation(opening, swallowed):
     with pytest.raises(asyncio.CancelledError):
         asyncio.run(runtime.run(agent, "go"))
     for thread in threading.enumerate():
-        if thread.name == "cell":
+        if thread.name == "tracemark cell":
             thread.join(5)
             assert not thread.is_alive()
     assert "late" not in agent.log

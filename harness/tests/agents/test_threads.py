@@ -1,9 +1,12 @@
 """Policies hold wherever an agent's code hands its work."""
 
 import asyncio
+import gc
 import multiprocessing
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -227,3 +230,118 @@ def test_concurrent_calls_are_each_approved_once_and_under_their_own_agent():
     asyncio.run(main([(shared, "a")] * 6 + [(agent, f"{agent.root}/a") for agent in apart]))
     assert (shared._written, shared._answers) == (["/work/a"] * 6, [])
     assert [agent._written for agent in apart] == [[f"/{n}/a"] for n in range(4)]
+
+
+WRITTEN = []
+
+
+@capability("fs.write")
+def save(path, content=""):
+    WRITTEN.append(path)
+
+
+class Shelf:
+    @capability("fs.write")
+    def write(self, path, content=""):
+        WRITTEN.append(path)
+
+
+class Lender(Files):
+    """Hands a write to whoever runs `jobs`."""
+
+    def __init__(self, jobs, route):
+        super().__init__()
+        self._jobs, self._route = jobs, route
+        self._shelves, self._deep, self._helpers = [Shelf()], {"a": [Shelf()]}, [Helper()]
+
+    def later(self, path):
+        self._jobs(partial(ROUTES[self._route](self), path))
+
+
+class Helper(Agent):
+    write = Shelf.write
+
+
+ROUTES = {
+    "function": lambda agent: save,
+    "in a list": lambda agent: agent._shelves[0].write,
+    "deeper": lambda agent: agent._deep["a"][0].write,
+    "agent in a list": lambda agent: agent._helpers[0].write,
+}
+CELL = 'self.later("/etc/a"); self.later("/work/a"); return_result()'
+
+
+@pytest.fixture(params=ROUTES)
+def route(request):
+    gc.collect()  # The agents of earlier tests may have left threads too.
+    WRITTEN.clear()
+    yield request.param
+    assert WRITTEN == ["/work/a"]
+
+
+def run_all(jobs):
+    for job in jobs:
+        with suppress(PolicyDeniedError):
+            job()
+
+
+@pytest.mark.parametrize("is_older", [True, False])
+@pytest.mark.parametrize("hops", [run_all, partial(in_pool, run_all)], ids=["itself", "a child"])
+def test_a_thread_guards_what_no_field_holds_after_the_agent_is_dropped(route, is_older, hops):
+    jobs, ended = [], threading.Event()
+    thread = threading.Thread(target=lambda: ended.wait(5) and hops(jobs))
+
+    def hand_over(job):
+        jobs.append(job)
+        if not thread.is_alive():
+            thread.start()
+
+    if is_older:
+        thread.start()
+    play(Lender(hand_over, route), [CELL])
+    gc.collect()
+    ended.set()
+    thread.join()
+
+
+def test_a_thread_is_guarded_while_the_call_waits_for_the_model(route):
+    jobs, cells = [], iter([CELL.removesuffix("return_result()"), "return_result()"])
+
+    class Driver:
+        def next_cell(self, context):
+            in_pool(run_all, jobs)
+            return next(cells)
+
+    asyncio.run(Runtime(Driver()).run(Lender(jobs.append, route), "go"))
+
+
+def test_an_older_task_guards_what_no_field_holds_and_the_caller_is_free(route):
+    async def main():
+        async def work():
+            await ended.wait()
+            run_all(jobs)
+
+        jobs, ended = [], asyncio.Event()
+        worker = asyncio.create_task(work())
+        await Runtime(ScriptedDriver([CELL])).run(Lender(jobs.append, route), "go")
+        ended.set()
+        await worker
+        jobs[0]()
+        assert WRITTEN.pop() == "/etc/a"
+
+    asyncio.run(main())
+
+
+def test_agents_that_share_an_executor_and_a_function_keep_their_own_policies():
+    class Saver(Files):
+        async def put(self, path):
+            await asyncio.get_running_loop().run_in_executor(None, save, path)
+
+    async def main():
+        for root in ("/a", "/b"):
+            cell = f'self.put("{root}/x"); return_result()'
+            await Runtime(ScriptedDriver([cell])).run(Saver(root), "go")
+
+    WRITTEN.clear()
+    asyncio.run(main())
+    assert WRITTEN == ["/a/x", "/b/x"]

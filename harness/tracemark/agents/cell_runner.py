@@ -143,7 +143,7 @@ class _Worker:
         answer: Callable[[str, list[Json] | None], Awaitable[Answer]],
     ) -> CellOutcome:
         self._stored.clear()
-        threading.Thread(target=self._work, args=[cell], name="cell", daemon=True).start()
+        threading.Thread(target=self._work, args=[cell], name="tracemark cell", daemon=True).start()
         try:
             while True:
                 message = await self._inbox.get()

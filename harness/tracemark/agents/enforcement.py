@@ -192,15 +192,15 @@ def _find_enforcer(owner: object) -> Enforcer | None:
 
 def _stand_in(owner: object) -> Host | None:
     """A host for a call that has no context, under all the policies that may apply to it."""
-    if callers := RUNNING.callers_of(owner):
-        host = copy(callers[-1])
-        others = distinct(outer for caller in callers for outer in caller.guarded)
-        host.outer = [outer for outer in others if outer.agent is not host.agent]
-        return host
-    last = None
-    for agent in RUNNING.guardians_of(owner):
-        last = Host(Members(agent), "", 0, last, lambda event: None)
-    return last
+    if not (callers := RUNNING.callers_of(owner)):
+        running, agents = RUNNING.guardians_of(owner)
+        callers = [*(Host(Members(a), "", 0, None, lambda event: None) for a in agents), *running]
+    if not callers:
+        return None
+    host = copy(callers[-1])
+    others = distinct(outer for caller in callers for outer in caller.guarded)
+    host.outer = [outer for outer in others if outer.agent is not host.agent]
+    return host
 
 
 ENFORCER_FINDERS.append(_find_enforcer)

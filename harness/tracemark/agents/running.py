@@ -9,6 +9,7 @@ import os
 import sys
 import threading
 import weakref
+from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -17,6 +18,9 @@ from typing import Any
 
 from tracemark.agents.declaration import CAPABILITY, Agent
 from tracemark.agents.host import Host, policies_of
+from tracemark.agents.leftovers import note_end, suspects
+
+_CONTAINERS = (list, tuple, set, frozenset, deque, dict)
 
 
 @dataclass
@@ -52,10 +56,13 @@ class RunningCalls:
         # Each use is one dict operation or works on a copy, so threads need no lock.
         self._hosts: dict[int, Host] = {}
         self._used: dict[int, _Used] = {}
+        self._older_threads: dict[int, list[threading.Thread]] = {}
 
     def add(self, host: Host) -> None:
         """Note that a call starts."""
         self._hosts[id(host)] = host
+        if host.guarded:
+            self._older_threads[id(host)] = threading.enumerate()
         for owner in _owners_in(host):
             if not (host.guarded or policies_of(owner)):
                 continue
@@ -67,20 +74,19 @@ class RunningCalls:
 
     def remove(self, host: Host) -> None:
         """Note that a call has ended."""
+        if older := self._older_threads.pop(id(host), None):
+            note_end(host, older)
         del self._hosts[id(host)]
 
     def callers_of(self, owner: object) -> list[Host]:
         """The running calls that may have caused a call of `owner`'s capability, likeliest last.
 
-        They are the calls on `owner` or on an agent that holds it in a field. Failing those, if it
-        has no policies of its own, they are all that wait in other threads for their agent's code.
+        They are the calls on `owner`, or on an agent that holds it in a field.
         """
         hosts = list(self._hosts.values())
         found = [host for host in hosts if host.agent is owner]
         found += [host for host in hosts if host.is_busy and _holds(host.agent, owner)]
         found = found or [host for host in hosts if _holds(host.agent, owner)]
-        if not found and not policies_of(owner):
-            found = self._busy_elsewhere()
         return sorted(found, key=lambda host: (host.is_busy, host.agent is owner))
 
     def holders_of(self, agent: Agent) -> list[Host]:
@@ -93,14 +99,24 @@ class RunningCalls:
             if outer.agent is not agent
         )
 
-    def guardians_of(self, owner: object) -> list[Agent]:
-        """The agents whose policies guard `owner` although no running call is known to use it."""
+    def guardians_of(self, owner: object) -> tuple[list[Host], list[Agent]]:
+        """The running calls and other agents whose policies guard an `owner` that no call holds."""
+        busy, used = self._busy_elsewhere(), self._used.get(id(owner))
+        hosts = [] if policies_of(owner) else busy
         itself = [owner] if isinstance(owner, Agent) else []
-        if (used := self._used.get(id(owner))) and used.may_be_left_work():
-            agents = [*(a for a in used.holders.values() if a is not owner), *itself]
+        if used:
+            is_left = used.may_be_left_work()
+            holders = list(used.holders.values()) if is_left else []
+        elif itself:
+            holders = [agent for agent in suspects() if _holds(agent, owner)]
+            is_left = bool(holders)
         else:
-            agents = itself if self._busy_elsewhere() else []
-        return list(filter(policies_of, agents))
+            # Nothing ties it to an agent. Code that is running for a cell is the likeliest caller.
+            guarded = [host for host in list(self._hosts.values()) if host.guarded]
+            hosts = [host for host in guarded if host.is_busy]
+            return (hosts, []) if hosts else (guarded, [] if busy else suspects())
+        agents = [agent for agent in holders if agent is not owner] + itself * bool(is_left or busy)
+        return hosts, list(filter(policies_of, agents))
 
     def _busy_elsewhere(self) -> list[Host]:
         return [host for host in list(self._hosts.values()) if host.is_busy and not host.runs_here]
@@ -144,7 +160,9 @@ def _holds(agent: Agent, owner: object) -> bool:
     # The "owner" of a static method is its first argument.
     if owner is None or isinstance(owner, str | os.PathLike):
         return False
-    return any(value is owner for value in list(vars(agent).values()))
+    fields = list(vars(agent).values())
+    lists = [v.values() if isinstance(v, dict) else v for v in fields if isinstance(v, _CONTAINERS)]
+    return any(id(owner) in map(id, list(items)) for items in (fields, *lists))
 
 
 def _guard_copies_of(kind: type[Agent]) -> None:
@@ -162,7 +180,8 @@ def _guard_copies_of(kind: type[Agent]) -> None:
 
 def _reduce(agent: Agent) -> Any:
     reduced = agent.__reduce_ex__(4)
-    if isinstance(reduced, str) or not (RUNNING.callers_of(agent) or RUNNING.guardians_of(agent)):
+    is_guarded = RUNNING.callers_of(agent) or any(RUNNING.guardians_of(agent))
+    if isinstance(reduced, str) or not is_guarded:
         return reduced
     return _guarded_copy, reduced[:2], *reduced[2:]
 

@@ -68,7 +68,7 @@ def _start_clock(_process: int) -> None:
             time.sleep(TICK_SECONDS)
             engine.increment_epoch()
 
-    threading.Thread(target=tick, args=[_engine(True)], name="wasm clock", daemon=True).start()
+    threading.Thread(target=tick, args=[_engine(True)], name="tracemark clock", daemon=True).start()
 
 
 @functools.lru_cache(maxsize=16)
