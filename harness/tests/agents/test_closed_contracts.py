@@ -1,8 +1,10 @@
 """Contracts take no key that they do not show, no rounded integer, and name every error."""
 
 import asyncio
+import re
 import threading
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Annotated, NamedTuple, NotRequired, TypedDict
 
 import pydantic
@@ -125,6 +127,37 @@ def test_a_private_field_without_a_default_cannot_be_a_result():
         give(Sealed, '{_seal: "s"}')
 
 
+class Code(BaseModel, regex_engine="python-re", str_to_upper=True):
+    code: str = Field(pattern="^(?!x)[a-z]+$")
+
+
+@pytest.mark.parametrize(
+    ("annotation", "good", "expected", "bad"),
+    [
+        (Annotated[str, Field(pattern=r"^\d+$")], '"12"', "12", '"\u0661"'),
+        (Annotated[str, Field(pattern=re.compile("^a$"))], '"a"', "a", r'"a\n"'),
+        (Annotated[str, AfterValidator(str), Field(pattern=r"^\w$")], '"e"', "e", '"é"'),
+        (dict[Annotated[str, Field(pattern=r"^\w$")], int], "{e: 1}", {"e": 1}, '{"é": 1}'),
+        (list[Annotated[str, Field(pattern="^.$")] | int], '["😀", 1]', ["😀", 1], r'["\r"]'),
+        (Code, '{code: "ab"}', Code(code="ab"), r'{code: "ab\n"}'),
+        (Annotated[float, Field(multiple_of=0.01)], "123456789.99", 123456789.99, "1.0000000001"),
+        # What the standard cannot spell keeps its meaning.
+        (Annotated[str, Field(pattern=re.compile("^a$", re.I))], '"A"', "A", '"b"'),
+        (Annotated[str, Field(pattern="(?i)^[[:alpha:]]$")], '"A"', "A", '"1"'),
+        (Annotated[str, Field(pattern="^[[:alpha:]]$")], '"A"', "A", '"1"'),
+    ],
+)
+def test_a_fields_pattern_and_step_follow_the_standard(annotation, good, expected, bad):
+    assert give(annotation, good) == expected
+    with pytest.raises(ReturnContractError):
+        give(annotation, bad)
+
+
+def test_a_pattern_that_pydantic_cannot_compile_is_a_definition_error():
+    with pytest.raises(AgentDefinitionError, match="look-around"):
+        give(Annotated[str, Field(pattern="(?=a)")], '"a"')
+
+
 def test_a_violation_names_every_error():
     def never(value):
         raise ValueError("not that")
@@ -181,6 +214,14 @@ def test_the_prompt_offers_only_what_a_cell_can_read():
 
         @property
         def size(self) -> int: ...
+
+        @property
+        def unknown(self):
+            return self.lock
+
+        @cached_property
+        def anything(self) -> object:
+            return self.lock
 
         @agentic
         async def go(self): ...

@@ -24,7 +24,7 @@ class Critic(Agent):
         self.seen = []
 
     @property
-    def costly(self):
+    def costly(self) -> int:
         raise SystemExit
 
     def look(self, thing: str, closely: bool = False) -> list[str]:

@@ -5,6 +5,7 @@
 """
 
 import copy
+import json
 import re
 from collections.abc import Iterator
 from decimal import Decimal
@@ -56,6 +57,12 @@ _KEYWORDS = {
 
 def schema_error(schema: JsonObject) -> str | None:
     """Why `schema` would not check what its author meant, or None."""
+    return _schema_error(json.dumps(schema))
+
+
+@lru_cache(maxsize=1024)
+def _schema_error(text: str) -> str | None:
+    schema = json.loads(text)
     try:
         check_schema(schema)
     except SchemaError as error:
@@ -101,6 +108,11 @@ def _compiled(pattern: str) -> Regex:
 @_PATTERNS.checks("regex", raises=(RegressError, UnicodeError))
 def _is_pattern(pattern: object) -> bool:
     return not isinstance(pattern, str) or _compiled(pattern) is not None
+
+
+def is_ecma_pattern(pattern: str) -> bool:
+    """Whether `pattern` has a meaning in JSON Schema."""
+    return _PATTERNS.conforms(pattern, "regex")
 
 
 def _matches(pattern: str, text: str) -> bool:

@@ -11,6 +11,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import CoreSchema, PydanticKnownError, SchemaValidator, core_schema
 
 from tracemark._support.values import JsonObject
+from tracemark.agents.standard_keywords import follow_standard
 
 # What a node holds under these keys is no schema of its input.
 _NOT_SCHEMAS = frozenset({"config", "default", "expected", "metadata", "serialization"})
@@ -24,9 +25,13 @@ class ClosedType:
     def __init__(self, schema: CoreSchema) -> None:
         closed = _closed(schema, is_open=False)
         self.nodes = list(_nodes(closed))
-        # A model's own validator would be used in the place of the changed one.
-        self.validator = SchemaValidator(closed, None, _use_prebuilt=False)
         self.schema: JsonObject = _PublicSchema(by_alias=False).generate(closed)
+        checked = _closed(schema, is_open=False)
+        keywords = [follow_standard(node) for node in list(_nodes(checked))]
+        # Those that mean what they do in the JSON Schema.
+        self.patterns = {str(rule["pattern"]) for rule in keywords if "pattern" in rule}
+        # A model's own validator would be used in the place of the changed one.
+        self.validator = SchemaValidator(checked, None, _use_prebuilt=False)
 
     def required_private_field(self) -> str | None:
         """A private field that has no default, so that no data can make its dataclass."""

@@ -3,12 +3,12 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import orjson
 from pydantic import PydanticUndefinedAnnotation, PydanticUserError, TypeAdapter, ValidationError
-from pydantic_core import PydanticSerializationError
+from pydantic_core import PydanticSerializationError, SchemaError
 
 from tracemark._support.values import MAX_EXACT_INTEGER, Json, JsonObject, NotJsonError
 from tracemark.agents.closed_types import ClosedType
@@ -46,7 +46,7 @@ class Contract:
         self._type: ClosedType | None = None
         if annotation is not Any and annotation is not object:
             self._adapter, self._type = _adapt(annotation, names or {})
-        self._explicit = None if schema is None else checked_schema(json.dumps(schema))
+        self._explicit = None if schema is None else checked_schema(schema)
         self._derived = self._type.schema if self._type else {}
         self._shown = self._derived if self._explicit is None else self._explicit
         self._scalar = annotation if annotation in (str, int, bool) and not schema else None
@@ -178,7 +178,7 @@ class Contract:
     def _derived_check(self) -> "SchemaCheck":
         from tracemark.agents.schemas import SchemaCheck
 
-        return SchemaCheck(self._derived, patterns=False)
+        return SchemaCheck(self._derived, self._type.patterns if self._type else ())
 
 
 def _adapt(annotation: Any, names: Mapping[str, Any]) -> tuple[TypeAdapter[Any], ClosedType]:
@@ -190,14 +190,16 @@ def _adapt(annotation: Any, names: Mapping[str, Any]) -> tuple[TypeAdapter[Any],
     except (PydanticUserError, PydanticUndefinedAnnotation, NameError) as error:
         cause = str(error).partition("\n")[0].partition(". ")[0]
         raise AgentDefinitionError(f"{annotation!r} does not describe data: {cause}") from None
+    except SchemaError as error:
+        cause = str(error).strip().rpartition("\n")[2].strip()
+        raise AgentDefinitionError(f"pydantic refuses {annotation!r}: {cause}") from None
 
 
-@lru_cache(maxsize=1024)
-def checked_schema(text: str) -> JsonObject:
-    """The JSON Schema that `text` spells. Raises `AgentDefinitionError` if it is unusable."""
+def checked_schema(given: JsonObject) -> JsonObject:
+    """A copy of a JSON Schema as plain JSON. Raises `AgentDefinitionError` if it is unusable."""
     from tracemark._support.json_schema import schema_error
 
-    schema: JsonObject = json.loads(text)
+    schema: JsonObject = json.loads(json.dumps(given))
     if cause := schema_error(schema):
         raise AgentDefinitionError(f"not a valid JSON Schema: {cause}")
     return schema

@@ -15,6 +15,7 @@ from tracemark.cells.data import encode
 from tracemark.cells.reflection import EncodingBridge
 
 _HIDDEN = frozenset({"policies"})
+_ANY = Contract().text
 _RESERVED = ("let", "if", "else", "while", "for", "in", "return", "true", "false", "null")
 
 
@@ -90,7 +91,8 @@ class Members:
                 declared = inspect.getattr_static(self.agent, name, None)
                 self.info.field_types[name] = self._field_type(name, declared)
             kind = self.info.field_types[name]
-            if kind is not None if self.is_computed(name) else self._holds_data(name):
+            # Only its annotation can say that a property gives data.
+            if kind not in (None, "", _ANY) if self.is_computed(name) else self._holds_data(name):
                 yield f"self.{name}: {kind}" if kind else f"self.{name}"
 
     def describe_methods(self) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """The JSON Schemas of contracts. Slow to import, so only a schema or a violation loads this."""
 
 import re
+from collections.abc import Container
 from copy import deepcopy
 from itertools import islice
 from typing import Any
@@ -22,14 +23,15 @@ def _opens_as_date(value: object) -> bool:
 
 
 class SchemaCheck:
-    """Checks values against `schema`. Patterns are left out if pydantic is to check them."""
+    """Checks values against `schema`. Given `patterns`, it leaves all others to pydantic."""
 
-    def __init__(self, schema: JsonObject, *, patterns: bool = True) -> None:
+    def __init__(self, schema: JsonObject, patterns: Container[str] | None = None) -> None:
         self._schema = schema
-        if not patterns:
+        if patterns is not None:
             schema = deepcopy(schema)
             for part in subschemas(schema):
-                part.pop("pattern", None)
+                if str(part.get("pattern")) not in patterns:
+                    part.pop("pattern", None)
                 part.pop("patternProperties", None)
         self._validator = validator_for(schema, _DATES, exact_integers=True)
 

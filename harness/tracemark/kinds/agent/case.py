@@ -1,9 +1,8 @@
 """A case that calls an agentic method of an agent declared as data."""
 
-import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeAlias, cast
 
 from pydantic import Field, model_validator
@@ -206,11 +205,13 @@ class AgentCase(Case):
 
     def _check_schemas(self) -> None:
         """In a run, a broken schema only makes its method refuse every call."""
+        from tracemark._support.json_schema import schema_error  # It is slow to import.
+
         for key in ("methods", "agentic"):
             for name, method in getattr(self.agent, key).items():
                 params = [(("params", param), schema) for param, schema in method.params.items()]
                 for route, schema in (*params, (("returns",), method.returns)):
-                    if cause := _schema_error(json.dumps(schema)):
+                    if cause := schema_error(schema):
                         cause = f"not a valid JSON Schema: {cause}"
                         raise self.origin.error(cause, "agent", key, name, *route)
 
@@ -250,10 +251,3 @@ class _RealOrMocked(dict[str, Json]):
 
 def _names(methods: Sequence[JobSignature]) -> list[str]:
     return [method["name"] for method in methods]
-
-
-@lru_cache(maxsize=1024)
-def _schema_error(text: str) -> str | None:
-    from tracemark._support.json_schema import schema_error  # It is slow to import.
-
-    return schema_error(json.loads(text))
