@@ -1,10 +1,11 @@
 """Which file a path means to a real tool: the local file system decides."""
 
 # `os.path` keeps a path's text as it is, and its tests never raise.
-# ruff: noqa: PTH111, PTH113, PTH114, PTH117, PTH118
+# ruff: noqa: PTH109, PTH111, PTH113, PTH114, PTH117, PTH118, PTH120, PTH121
 
 import os
-from pathlib import Path
+from functools import lru_cache
+from pathlib import PurePath
 
 from tracemark._support.values import Json, JsonObject, show
 from tracemark.errors import ToolInvocationError
@@ -30,7 +31,7 @@ class LocalPaths(Paths):
         """Whether `path` ends in `folder`, or passes a link that lies there."""
         outer = self._resolve(base, folder)[-1]
         *links, end = self._resolve(base, path)
-        return _holds(outer, end) or any(_holds(outer, link.parent) for link in links)
+        return _holds(outer, end) or any(_holds(outer, os.path.dirname(link)) for link in links)
 
     def arguments(
         self, base: Base | None, tool: BoundTool, args: JsonObject, guarded: bool
@@ -54,7 +55,7 @@ class LocalPaths(Paths):
         except UnresolvedPathError:
             # A policy that compared this path has refused the call already.
             return path
-        return str(self._resolve(base, path)[-1]) if guarded else joined
+        return self._resolve(base, path)[-1] if guarded else joined
 
     def is_absolute(self, path: str) -> bool:
         """Whether `path` needs no base."""
@@ -67,37 +68,48 @@ class LocalPaths(Paths):
             base = None
         return _expand(super().join(base, path))
 
-    def _resolve(self, base: Base | None, path: str) -> list[Path]:
+    def _resolve(self, base: Base | None, path: str) -> list[str]:
         """Each link that `path` names on its way, and then where it ends."""
         joined = self.join(base, path)
         if len(joined) > _MAX_LENGTH:
             raise UnresolvedPathError(f"no file can have the path {show(joined)}")
-        place, *names = Path(joined).absolute().parts
+        absolute = joined if os.path.isabs(joined) else os.path.join(os.getcwd(), joined)
+        place, *names = _parts(absolute)
+        place = os.sep if place == "//" else place
         links = []
         for name in names:
-            place = os.path.normpath(os.path.join(place, name))
+            place = os.path.dirname(place) if name == ".." else place.rstrip(os.sep) + os.sep + name
             if os.path.islink(place):
-                links.append(Path(place))
+                links.append(place)
                 place = os.path.realpath(place)
+        if not links and os.name == "posix":  # Windows also has junctions and short names.
+            return [place]
         # At a loop of links `realpath` gives up, and returns the rest unresolved.
         real = os.path.realpath(place)
         if os.path.realpath(real) != real or (links and real != place):
             raise UnresolvedPathError(f"the path {show(path)} leads into a loop of links")
-        return [*links, Path(real)]
+        return [*links, real]
 
 
 def _expand(path: str) -> str:
     return path if "\0" in path else os.path.expanduser(path)
 
 
-def _holds(folder: Path, path: Path) -> bool:
-    return _same_file(folder, Path(*path.parts[: len(folder.parts)]))
+@lru_cache(maxsize=256)
+def _parts(path: str) -> tuple[str, ...]:
+    return PurePath(path).parts
 
 
-def _same_file(left: Path, right: Path) -> bool:
+def _holds(folder: str, path: str) -> bool:
+    outer = _parts(folder)
+    start = _parts(path)[: len(outer)]
+    return start == outer or _same_file(folder, os.path.join(*start))
+
+
+def _same_file(left: str, right: str) -> bool:
     """Also under another name: a hard link, or other letter case where the system ignores it."""
     try:
-        return left == right or left.samefile(right)
+        return os.path.normcase(left) == os.path.normcase(right) or os.path.samefile(left, right)
     except OSError:
         return False
 
