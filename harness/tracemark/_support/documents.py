@@ -2,7 +2,10 @@
 
 import json
 import re
+import sys
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, is_dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, get_args, get_type_hints
 
@@ -113,8 +116,7 @@ def parse_document(data: bytes | str, file: Path) -> Document:
     try:
         text = data if isinstance(data, str) else data.decode(json.detect_encoding(data))
         text = _join_surrogates(text)
-        for event in yaml.parse(text, Loader=yaml.CSafeLoader):
-            builder.take(event)
+        builder.take(iter(yaml.CSafeLoader(text).get_event, None))
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         cause = " ".join(filter(None, ("not valid YAML:", error.problem, error.context)))
@@ -173,6 +175,7 @@ _NUMBER = re.compile(
 _MERGE = "<<"
 
 
+@lru_cache(maxsize=4096)
 def plain_scalar(text: str) -> Json:
     """What unquoted `text` means in YAML 1.2's core schema."""
     if text in _WORDS:
@@ -194,6 +197,7 @@ class _Open:
     lines: dict[str | int, int]
     anchor: str | None
     line: int
+    wants_key: bool
     key: str | None = None
     merging: bool = False
     merged: list[Json] = field(default_factory=list)
@@ -214,43 +218,47 @@ class _Builder:
     def fault(self, cause: str, hint: str = "") -> InputError:
         return InputError(cause, file=self.document.file, line=self.line, hint=hint)
 
-    def take(self, event: Any) -> None:
-        kind = type(event)
-        self.line = event.start_mark.line + 1
-        if kind is yaml.ScalarEvent:
-            self.scalar(event)
-        elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
-            if event.tag:
-                raise self.fault(f"the tag {event.tag} is not supported")
-            self.check_depth(1)
-            value: Json = {} if kind is yaml.MappingStartEvent else []
-            self.stack.append(_Open(value, {}, event.anchor, self.line))
-        elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
-            self.close()
-        elif kind is yaml.AliasEvent:
-            self.alias(event.anchor)
+    def take(self, events: Iterable[Any]) -> None:
+        for event in events:
+            kind = type(event)
+            if kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
+                self.close()
+                continue
+            self.line = event.start_mark.line + 1
+            if kind is yaml.ScalarEvent:
+                self.scalar(event)
+            elif kind is yaml.MappingStartEvent:
+                self.open(event, {})
+            elif kind is yaml.SequenceStartEvent:
+                self.open(event, [])
+            elif kind is yaml.AliasEvent:
+                self.alias(event.anchor)
 
-    def check_depth(self, depth: int) -> None:
-        if len(self.stack) + depth > MAX_DEPTH:
-            raise self.fault(f"nested deeper than the limit of {MAX_DEPTH} levels")
+    def too_deep(self) -> InputError:
+        return self.fault(f"nested deeper than the limit of {MAX_DEPTH} levels")
 
-    def wants_key(self) -> bool:
-        return (
-            bool(self.stack) and type(self.stack[-1].value) is dict and self.stack[-1].key is None
-        )
+    def open(self, event: Any, value: Json) -> None:
+        if event.tag:
+            raise self.fault(f"the tag {event.tag} is not supported")
+        if len(self.stack) == MAX_DEPTH:
+            raise self.too_deep()
+        self.stack.append(_Open(value, {}, event.anchor, self.line, type(value) is dict))
 
     def scalar(self, event: Any) -> None:
-        value, plain = event.value, not event.style and not event.tag
-        if event.tag not in (None, "tag:yaml.org,2002:str"):
-            raise self.fault(f"the tag {event.tag} is not supported")
-        if self.wants_key():
-            self.stack[-1].merging = plain and value == _MERGE
+        value = text = event.value
+        if (tag := event.tag) and tag != "tag:yaml.org,2002:str":
+            raise self.fault(f"the tag {tag} is not supported")
+        plain = not event.style and not tag
+        if self.stack and (parent := self.stack[-1]).wants_key:
+            # A suite has a few keys, many times over.
+            value = sys.intern(text)
+            parent.merging = plain and text == _MERGE
         elif plain:
             try:
-                value = plain_scalar(value)
+                value = plain_scalar(text)
             except NotJsonError as error:
                 raise self.fault(str(error), "quote it if it is text") from None
-        self.add(value, event.anchor, 1 + len(event.value) // 64, 0)
+        self.add(value, event.anchor, 1 + len(text) // 64, 0)
 
     def alias(self, anchor: str) -> None:
         if anchor not in self.anchors:
@@ -259,7 +267,8 @@ class _Builder:
         self.expansion += size
         if self.expansion > MAX_ALIAS_EXPANSION:
             raise self.fault(f"aliases expand past the limit of {MAX_ALIAS_EXPANSION:,} values")
-        self.check_depth(depth)
+        if len(self.stack) + depth > MAX_DEPTH:
+            raise self.too_deep()
         self.add(value, None, size, depth)
 
     def close(self) -> None:
@@ -284,24 +293,24 @@ class _Builder:
         parent.size += size
         if depth >= parent.depth:
             parent.depth = depth + 1
-        if type(parent.value) is list:
+        if parent.wants_key:
+            self.start_key(parent, value)
+        elif parent.key is None:
             parent.lines[len(parent.value)] = self.line
             parent.value.append(value)
-        elif parent.key is None:
-            self.start_key(parent, value)
         else:
             if parent.merging:
-                parent.merged += value if isinstance(value, list) else [value]
+                parent.merged.extend(value if isinstance(value, list) else [value])
             else:
                 parent.value[parent.key] = value
-            parent.key, parent.merging = None, False
+            parent.wants_key, parent.merging = True, False
 
     def start_key(self, parent: _Open, key: Json) -> None:
         if not isinstance(key, str):
             raise self.fault("a key must be text")
         if key in parent.lines:
             raise self.fault(f"the key {key!r} is repeated; it is on line {parent.lines[key]} too")
-        parent.key = key
+        parent.key, parent.wants_key = key, False
         if not parent.merging:
             parent.lines[key] = self.line
 

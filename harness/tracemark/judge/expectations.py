@@ -21,16 +21,16 @@ class EventExpectations(SnapshotExpectations):
     """What a run's trace must hold."""
 
     events: Annotated[list[Pattern], Check(check_events, needs_events=True)] = Field(
-        [], description="Events in this order, others between them."
+        default_factory=list, description="Events in this order, others between them."
     )
     trace: Annotated[list[Pattern] | None, Check(check_trace, needs_events=True)] = Field(
         None, description="Every event, in order."
     )
     each: Annotated[dict[str, list[JsonObject]], Check(check_each, needs_events=True)] = Field(
-        {}, description="Every event of a kind, in order."
+        default_factory=dict, description="Every event of a kind, in order."
     )
     absent: Annotated[list[Pattern], Check(check_absent, needs_events=True)] = Field(
-        [], description="Events that never occur."
+        default_factory=list, description="Events that never occur."
     )
 
     def patterns(self) -> Iterator[tuple[Route, JsonObject]]:
@@ -54,7 +54,7 @@ class RunExpectations(SnapshotExpectations):
         None, description="The error class that ends the run."
     )
     error_mentions: Annotated[list[Text], Check(check_error_mentions)] = Field(
-        [], description="Text that the message of that error holds."
+        default_factory=list, description="Text that the message of that error holds."
     )
     calls: Annotated[list[CallOrGroup] | None, Check(check_calls)] = Field(
         None, description="Every call that reached a tool."

@@ -2,6 +2,7 @@
 
 from pydantic.json_schema import models_json_schema
 
+from tracemark._support.model_schema import WithDefaults
 from tracemark._support.values import JsonObject
 from tracemark.kinds import KIND_BY_KEY, load_kind
 from tracemark.kinds.loading import SUITE_VERSION
@@ -10,7 +11,9 @@ from tracemark.kinds.loading import SUITE_VERSION
 def suite_schema() -> JsonObject:
     """The schema of a suite file with cases of any kind."""
     classes = [load_kind(name).case for name in KIND_BY_KEY.values()]
-    _, schema = models_json_schema([(model, "validation") for model in classes])
+    _, schema = models_json_schema(
+        [(model, "validation") for model in classes], schema_generator=WithDefaults
+    )
     kinds = [schema["$defs"][model.__name__] for model in classes]
     defaults: dict[str, list[JsonObject]] = {}
     for kind in kinds:

@@ -63,8 +63,12 @@ class Case(SuiteModel):
     """One case of a suite. A kind adds its keys, gives `plan`, and overrides what else it needs."""
 
     name: str = Field(min_length=1)
-    covers: list[str] = Field([], description="The ids of the clauses that the case tests.")
-    needs: list[str] = Field([], description="Features that a backend must declare.")
+    covers: list[str] = Field(
+        default_factory=list, description="The ids of the clauses that the case tests."
+    )
+    needs: list[str] = Field(
+        default_factory=list, description="Features that a backend must declare."
+    )
 
     @field_validator("needs")
     @classmethod

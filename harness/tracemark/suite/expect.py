@@ -38,25 +38,26 @@ class Expectations(SuiteModel):
     """What a case writes under `expect`. Each kind has a subclass with the keys that it takes."""
 
     checks: ClassVar[dict[str, Check]] = {}
+    defaults: ClassVar[dict[str, object]] = {}
 
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
-        cls.checks = {}
+        cls.checks, cls.defaults = {}, {}
         for key, field in cls.model_fields.items():
             check = next((part for part in field.metadata if isinstance(part, Check)), None)
             if check is None:
                 raise TypeError(f"nothing checks {cls.__name__}.{key}: annotate it with a Check")
             cls.checks[key] = check
+            cls.defaults[key] = field.get_default(call_default_factory=True)
 
     @cached_property
     def stated(self) -> dict[str, Check]:
         """The keys that ask for something, with their checks. `false` and `events: []` do not."""
-        fields = type(self).model_fields
+        given = self.model_fields_set
         return {
             key: check
             for key, check in self.checks.items()
-            if self.gives(key)
-            and (key in self.nullable or getattr(self, key) != fields[key].default)
+            if key in given and (key in self.nullable or getattr(self, key) != self.defaults[key])
         }
 
     @property

@@ -12,7 +12,10 @@ Text: TypeAlias = Annotated[str, Field(min_length=1)]
 
 
 class SuiteModel(BaseModel):
-    """Strict, so that `"3"` is no count. None stands for "not given", never for a written null."""
+    """Strict, so that `"3"` is no count. None stands for "not given", never for a written null.
+
+    A key that most cases leave out has a `default_factory`: pydantic deep-copies a default `[]`.
+    """
 
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, defer_build=True)
     # The keys for which null is a value.
@@ -20,8 +23,9 @@ class SuiteModel(BaseModel):
 
     def model_post_init(self, context: Any, /) -> None:
         # A key left empty must not switch its check off.
-        for key in self.model_fields_set:
-            if self.__dict__[key] is None and key not in self.nullable:
+        values = self.__dict__
+        for key in self.__pydantic_fields_set__:
+            if values[key] is None and key not in self.nullable:
                 raise ValueError(f"{key!r} has no value")
 
     def gives(self, key: str) -> bool:

@@ -20,7 +20,7 @@ class ScriptedCall(SuiteModel):
     nullable = ("args",)
 
     tool: str
-    args: Json = {}  # noqa: RUF012 (pydantic copies it)
+    args: Json = Field(default_factory=dict)
     id: Text | None = Field(None, description="The call's id; by default a new one.")
     raw_args: str | None = Field(None, description="The arguments as exactly this text.")
 
@@ -73,10 +73,10 @@ class ScriptedReply(ScriptEntry):
     nullable = ("output",)
 
     output: Json = Field(None, description="The stage's output, rendered for the protocol in use.")
-    calls: list[ScriptedCall] = Field([], min_length=1)
+    calls: list[ScriptedCall] = Field(default_factory=list, min_length=1)
     text: str = Field("", description="The raw reply.")
     stream: list[_PieceOrText] = Field(
-        [], min_length=1, description="The raw reply, piece by piece."
+        default_factory=list, min_length=1, description="The raw reply, piece by piece."
     )
     refusal: Text | None = Field(None, description="The model refuses, in these words.")
     error: str = Field("", description="The provider fails, after any `stream` and `calls`.")
@@ -201,7 +201,4 @@ _COMBINATIONS = [{"calls", "text"}, {"calls", "stream"}, {"status", "error"}] + 
     for said in (["stream"], ["calls"], ["stream", "calls"])
     for ending in ("error", *_ENDINGS)
 ]
-
-
-def _compact(value: Json) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+_compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
