@@ -1,6 +1,7 @@
 """Agent cases on the user's own class."""
 
 import asyncio
+import subprocess
 import sys
 from dataclasses import replace
 
@@ -157,3 +158,15 @@ def test_a_mistyped_argument_or_field_fails_the_case(case, agent, cause):
 def test_a_case_that_names_what_is_not_there_is_refused(case, keys, cause):
     with pytest.raises(InputError, match=cause):
         case(**keys)
+
+
+def test_a_file_that_the_users_module_leaves_open_is_flushed_at_the_exit(tmp_path):
+    (tmp_path / "shop_app.py").write_text(
+        APP + "Shop._log = open('log', 'w')\nShop._log.write('kept')\n"
+    )
+    (tmp_path / "pyproject.toml").write_text(NAMES)
+    (tmp_path / "a.suite.yaml").write_text(
+        "cases: [{name: c, agent: shop, model: {go: [return_result(0)]}, expect: {output: 0}}]"
+    )
+    subprocess.run([sys.executable, "-m", "tracemark", "test"], cwd=tmp_path, check=True)
+    assert (tmp_path / "log").read_text() == "kept"

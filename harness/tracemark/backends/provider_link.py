@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from itertools import takewhile
 from typing import cast
 
-from tracemark.kinds.workflow.compiled import compile_job
 from tracemark.protocol.job_bodies import LoopJob, WorkflowJob
 from tracemark.protocol.jobs import CancelBy, Job
 from tracemark.provider import Endpoint, Provider, ProviderRequest, stage_named_in
@@ -62,6 +61,9 @@ def _output_tool_finder(body: LoopJob) -> Callable[[ProviderRequest], str | None
 
 def _stage_finder(body: WorkflowJob) -> Callable[[ProviderRequest], str]:
     """A request is of the stage that it names, or else of the one whose prompt it holds."""
+    # The compiler is slow to import, and a loop case does without.
+    from tracemark.kinds.workflow.compiled import compile_job
+
     workflow = compile_job(body).workflow
     nodes = [node for node in workflow.nodes if node.prompt] if workflow else []
     # One prompt may be a part of another.

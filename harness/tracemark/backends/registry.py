@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Callable
 from pkgutil import resolve_name
 
+from tracemark._support.exiting import finalize_users_objects
 from tracemark._support.settings import Settings
 from tracemark.backends.base import Backend
 from tracemark.errors import InputError, did_you_mean
@@ -64,6 +65,7 @@ def installed_opener(name: str) -> Callable[[Settings], Backend]:
     if name not in offered.names:
         hint = did_you_mean(name, [*BACKENDS, *offered.names, "cmd:COMMAND", "app:MODULE:FUNCTION"])
         raise InputError(f"unknown backend {name!r}", hint=hint)
+    finalize_users_objects()
     try:
         opener: Callable[[Settings], Backend] = offered[name].load()
     except Exception as error:

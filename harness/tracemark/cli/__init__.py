@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from tracemark import __version__
+from tracemark._support.exiting import skip_last_collections
 from tracemark.errors import InputError
 
 _COMMANDS = {
@@ -86,3 +87,5 @@ def main() -> None:
             error = InputError(str(error.strerror), file=error.filename)
         print(f"error: {printable(mask(str(error)))}", file=sys.stderr)
         sys.exit(2)
+    finally:
+        skip_last_collections()

@@ -13,6 +13,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from tracemark._support.documents import explain, plain_scalar
+from tracemark._support.exiting import finalize_users_objects
 from tracemark._support.masking import Masker
 from tracemark._support.settings import load_settings
 from tracemark._support.values import Json, JsonObject, printable, to_json
@@ -174,6 +175,7 @@ def _split(pairs: Sequence[str]) -> Iterator[tuple[str, str]]:
 
 def _load(spec: str) -> Any:
     sys.path.insert(0, "")
+    finalize_users_objects()
     try:
         return resolve_name(spec)
     except (ImportError, AttributeError, ValueError) as error:

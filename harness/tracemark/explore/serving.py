@@ -2,17 +2,29 @@
 
 from contextlib import AbstractContextManager
 from dataclasses import replace
+from typing import TYPE_CHECKING, TypeGuard
 
 from tracemark.backends.provider_link import play_job
 from tracemark.errors import InputError
 from tracemark.judge.explain import explain_failure
 from tracemark.kinds.loop.case import LoopCase
-from tracemark.kinds.workflow.case import WorkflowCase
 from tracemark.protocol.jobs import Outcome
 from tracemark.provider import Endpoint, Provider
 from tracemark.suite.case import Case
 from tracemark.suite.expect import Observed
 from tracemark.suite.mismatch import Mismatch
+
+if TYPE_CHECKING:
+    from tracemark.kinds.workflow.case import WorkflowCase
+
+
+def _has_replies(case: Case) -> TypeGuard["LoopCase | WorkflowCase"]:
+    if isinstance(case, LoopCase):
+        return bool(case.model)
+    # With it comes the compiler, which a loop case does without.
+    from tracemark.kinds.workflow.case import WorkflowCase
+
+    return isinstance(case, WorkflowCase) and bool(case.model)
 
 
 class ServedCase:
@@ -22,7 +34,7 @@ class ServedCase:
     """
 
     def __init__(self, case: Case) -> None:
-        if not isinstance(case, LoopCase | WorkflowCase) or not case.model:
+        if not _has_replies(case):
             raise case.origin.error("only a loop or workflow case with `model` can be served")
         plan = case.plan("native")
         if isinstance(plan, str):
@@ -52,7 +64,7 @@ class ServedCase:
         """What has gone wrong so far, for people, or "" if nothing has."""
         seen, expect = self._player, self._case.expect
         found = list(dict.fromkeys(seen.faults))
-        if isinstance(self._case, WorkflowCase) and not all(r.request.stage for r in seen.requests):
+        if not isinstance(self._case, LoopCase) and not all(r.request.stage for r in seen.requests):
             note = "it must hold the stage's prompt, or a line `Stage: NAME` in its first message"
             found.insert(0, Mismatch(("model",), "a request names no stage", 0, note))
         if not found and not seen.requests:

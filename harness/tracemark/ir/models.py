@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self, TypeAlias, TypeVar, 
 
 from pydantic import ConfigDict, Field, StrictBool, StrictInt, TypeAdapter
 
+from tracemark._support.field_defaults import empty_list
 from tracemark._support.values import Json, JsonObject
 
 Part = TypeVar("Part")
@@ -122,7 +123,7 @@ class MethodCall(IrModel):
     kind: Literal["method_call"] = field(default="method_call", kw_only=True)
     receiver: "Expr"
     method: str
-    args: list["Expr"] = field(default_factory=list)
+    args: list["Expr"] = field(default_factory=empty_list)
 
 
 CompareOp: TypeAlias = Literal["gt", "gte", "lt", "lte"]
@@ -258,7 +259,7 @@ class Node(IrModel):
 
     id: str
     _: KW_ONLY
-    annotations: list[str] = field(default_factory=list)
+    annotations: list[str] = field(default_factory=empty_list)
     prompt: str
     reads: list[Read]
     writes: list[Write]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tracemark._support.model_schema import WithDefaults
+from tracemark._support.field_defaults import WithDefaults
 from tracemark._support.values import JsonObject
 from tracemark.ir.catalog import CATALOG, TYPES
 from tracemark.ir.models import Workflow, adapter_of

@@ -6,6 +6,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from tracemark._support.documents import Route
+from tracemark._support.field_defaults import empty_list
 from tracemark._support.values import Json, JsonObject
 from tracemark.judge.calls import CallOrGroup, check_calls
 from tracemark.judge.endings import check_error, check_error_mentions, check_output
@@ -21,7 +22,7 @@ class EventExpectations(SnapshotExpectations):
     """What a run's trace must hold."""
 
     events: Annotated[list[Pattern], Check(check_events, needs_events=True)] = Field(
-        default_factory=list, description="Events in this order, others between them."
+        default_factory=empty_list, description="Events in this order, others between them."
     )
     trace: Annotated[list[Pattern] | None, Check(check_trace, needs_events=True)] = Field(
         None, description="Every event, in order."
@@ -30,7 +31,7 @@ class EventExpectations(SnapshotExpectations):
         default_factory=dict, description="Every event of a kind, in order."
     )
     absent: Annotated[list[Pattern], Check(check_absent, needs_events=True)] = Field(
-        default_factory=list, description="Events that never occur."
+        default_factory=empty_list, description="Events that never occur."
     )
 
     def patterns(self) -> Iterator[tuple[Route, JsonObject]]:
@@ -54,7 +55,7 @@ class RunExpectations(SnapshotExpectations):
         None, description="The error class that ends the run."
     )
     error_mentions: Annotated[list[Text], Check(check_error_mentions)] = Field(
-        default_factory=list, description="Text that the message of that error holds."
+        default_factory=empty_list, description="Text that the message of that error holds."
     )
     calls: Annotated[list[CallOrGroup] | None, Check(check_calls)] = Field(
         None, description="Every call that reached a tool."

@@ -9,7 +9,6 @@ from pydantic import Field
 
 from tracemark._support.values import Json, JsonObject, equal, show
 from tracemark.judge.history import ExpectedMessage, unmet_history
-from tracemark.judge.tasks import unmet_task
 from tracemark.protocol.exchange import ModelRequest
 from tracemark.suite.expect import Observed
 from tracemark.suite.mismatch import Mismatch, unmet
@@ -97,6 +96,9 @@ def unmet_request(
         if expected is not None and not equal(expected, actual):
             yield key, show(expected), show(actual)
     if (wanted.prompt, wanted.reads, wanted.outputs) != (None, None, None):
+        # It imports the IR, which a loop case does without.
+        from tracemark.judge.tasks import unmet_task
+
         yield from unmet_task(request, ir, wanted.prompt, wanted.reads, wanted.outputs)
     if wanted.admits or wanted.forbids:
         yield from _unmet_schema(wanted, schema, "an output schema")

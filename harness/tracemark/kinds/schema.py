@@ -2,7 +2,7 @@
 
 from pydantic.json_schema import models_json_schema
 
-from tracemark._support.model_schema import WithDefaults
+from tracemark._support.field_defaults import WithDefaults
 from tracemark._support.values import JsonObject
 from tracemark.kinds import KIND_BY_KEY, load_kind
 from tracemark.kinds.loading import SUITE_VERSION

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import pytest
 
+from tracemark._support.exiting import skip_last_collections
 from tracemark._support.masking import mask
 from tracemark._support.values import printable
 from tracemark.backends.packages import settings_for
@@ -56,6 +57,7 @@ class GateRun:
         self._notes: list[str] = []
         self._finished = 0
         self._broken = False
+        self._has_only_cases = False
 
     @classmethod
     def of(cls, config: pytest.Config) -> Self:
@@ -77,6 +79,7 @@ class GateRun:
         ids: dict[pytest.Item, str] = {
             item: case_id for item in items if (case_id := getattr(item, "case_id", None))
         }
+        self._has_only_cases = 0 < len(ids) == len(items)
         if len(ids) > MANY_CASES:
             collect_seldom(config)
         chosen = self.gate.select(ids.values())
@@ -130,6 +133,12 @@ class GateRun:
         elif not session.config.option.collectonly:
             ended = exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED)
             self._conclude(session, ended and self._finished >= session.testscollected)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_unconfigure(self) -> None:
+        """pytest now scans all objects twice for what tests have leaked, which cases do not."""
+        if self._has_only_cases:
+            skip_last_collections()
 
     def _conclude(self, session: pytest.Session, ended: bool) -> None:
         records = sorted(self._records, key=lambda record: (record.file, record.line))

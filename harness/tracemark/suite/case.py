@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from pydantic import Field, field_validator
 
+from tracemark._support.field_defaults import empty_list
 from tracemark._support.values import Json, show
 from tracemark.errors import InputError, did_you_mean
 from tracemark.protocol.events import EventFields
@@ -64,10 +65,10 @@ class Case(SuiteModel):
 
     name: str = Field(min_length=1)
     covers: list[str] = Field(
-        default_factory=list, description="The ids of the clauses that the case tests."
+        default_factory=empty_list, description="The ids of the clauses that the case tests."
     )
     needs: list[str] = Field(
-        default_factory=list, description="Features that a backend must declare."
+        default_factory=empty_list, description="Features that a backend must declare."
     )
 
     @field_validator("needs")

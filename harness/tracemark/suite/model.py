@@ -12,10 +12,7 @@ Text: TypeAlias = Annotated[str, Field(min_length=1)]
 
 
 class SuiteModel(BaseModel):
-    """Strict, so that `"3"` is no count. None stands for "not given", never for a written null.
-
-    A key that most cases leave out has a `default_factory`: pydantic deep-copies a default `[]`.
-    """
+    """Strict, so that `"3"` is no count. None stands for "not given", never for a written null."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, defer_build=True)
     # The keys for which null is a value.

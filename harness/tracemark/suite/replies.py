@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Discriminator, Field, Tag, model_validator
 
+from tracemark._support.field_defaults import empty_list
 from tracemark._support.values import Json
 from tracemark.protocol.exchange import Delivery, Delta, Failure, Reply, ToolCall
 from tracemark.protocol.jobs import Answer
@@ -73,10 +74,10 @@ class ScriptedReply(ScriptEntry):
     nullable = ("output",)
 
     output: Json = Field(None, description="The stage's output, rendered for the protocol in use.")
-    calls: list[ScriptedCall] = Field(default_factory=list, min_length=1)
+    calls: list[ScriptedCall] = Field(default_factory=empty_list, min_length=1)
     text: str = Field("", description="The raw reply.")
     stream: list[_PieceOrText] = Field(
-        default_factory=list, min_length=1, description="The raw reply, piece by piece."
+        default_factory=empty_list, min_length=1, description="The raw reply, piece by piece."
     )
     refusal: Text | None = Field(None, description="The model refuses, in these words.")
     error: str = Field("", description="The provider fails, after any `stream` and `calls`.")

@@ -1,9 +1,9 @@
-"""The visual frontend: a JSON document of states and edges to a validated workflow."""
+"""The visual frontend: a JSON document of states and edges to a validated workflow.
+
+Its modules are slow to import, and most workflows are source, so they are imported on use.
+"""
 
 from tracemark._support.values import Json
-from tracemark.dsl.visual.checks import document_faults
-from tracemark.dsl.visual.document import Document
-from tracemark.dsl.visual.lowering import Lowering
 from tracemark.ir.faults import Fault, LineOf, describe_by_route, refusal, refuse
 from tracemark.ir.loading import check_rules, check_shape
 from tracemark.ir.models import Workflow
@@ -26,6 +26,10 @@ def compile_visual(
 
     A diagnostic starts with the route to the part at fault. `line_of(*route)` gives its line.
     """
+    from tracemark.dsl.visual.checks import document_faults
+    from tracemark.dsl.visual.document import Document
+    from tracemark.dsl.visual.lowering import Lowering
+
     document = check_shape(Document, "visual.shape", value, file, line_of)
     describe = describe_by_route(file, line_of)
     refuse(document_faults(document), document, describe)
@@ -40,5 +44,8 @@ def compile_visual(
 
 def visual_lines(value: Json, line_of: LineOf) -> LineOf:
     """For a document that compiles, the line of the part at a route of its IR."""
+    from tracemark.dsl.visual.document import Document
+    from tracemark.dsl.visual.lowering import Lowering
+
     lowering = Lowering(Document.model_validate(value), "")
     return lambda *route: line_of(*lowering.origin(route))

@@ -11,6 +11,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
+from tracemark._support.exiting import finalize_users_objects
 from tracemark._support.settings import find_project, load_settings
 from tracemark.agents import Agent
 from tracemark.agents.declaration import AGENTIC
@@ -91,6 +92,7 @@ def import_class(target: str, folder: Path) -> type[Agent]:
     """Import `MODULE:CLASS`, from `folder` or its `src` if it is there. Raises `InputError`."""
     places = [str(place) for place in (folder, folder / "src") if place.is_dir()]
     sys.path[:0] = [place for place in places if place not in sys.path]
+    finalize_users_objects()
     try:
         found = resolve_name(target)
     except (Exception, SystemExit) as error:  # Importing runs the user's code.

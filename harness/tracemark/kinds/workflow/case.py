@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self, cast
 
 from pydantic import Field, model_validator
 
+from tracemark._support.field_defaults import empty_list
 from tracemark._support.values import Json, JsonObject, equal
 from tracemark.dsl.files import SUFFIXES, Written, read_workflow
 from tracemark.errors import InputError, did_you_mean
@@ -101,14 +102,22 @@ class WorkflowCase(Case):
 
     workflow: Annotated[WorkflowSource, shorthand("source", WorkflowSource)]
     target: Literal["python", "web"] | None = Field(None, description="Apply this target's checks.")
-    inputs: JsonObject = Field({}, description="The workflow's inputs.")
+    inputs: JsonObject = Field(default_factory=dict, description="The workflow's inputs.")
     options: Options | None = Field(None, description="Given with the run.")
     defaults: Options | None = Field(None, description="Given when the agent is built.")
     adapters: Adapters | None = Field(None, description="Names of model adapters, by stage.")
-    tools: dict[str, ScriptedTool] = Field({}, description="Mocked tools, by name.")
-    tool_definitions: list[ToolDefinition] = Field([], description="More tools, unchecked.")
-    model: dict[str, list[ScriptedReply]] = Field({}, description="Each stage's replies, in order.")
-    validators: dict[str, list[ScriptedVerdict]] = Field({}, description="Each stage's verdicts.")
+    tools: dict[str, ScriptedTool] = Field(
+        default_factory=dict, description="Mocked tools, by name."
+    )
+    tool_definitions: list[ToolDefinition] = Field(
+        default_factory=empty_list, description="More tools, unchecked."
+    )
+    model: dict[str, list[ScriptedReply]] = Field(
+        default_factory=dict, description="Each stage's replies, in order."
+    )
+    validators: dict[str, list[ScriptedVerdict]] = Field(
+        default_factory=dict, description="Each stage's verdicts."
+    )
     cancel: Cancel | None = None
     cancel_beforehand: bool = Field(False, description="The run is cancelled before it starts.")
     other_run: OtherRun | None = None
