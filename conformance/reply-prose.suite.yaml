@@ -34,6 +34,10 @@ cases:
     model: {A: [{text: "The expected format is: {\"v\": 2}"}, *again]}
     expect: *retried
 
+  - name: an object that is labelled as reasoning is not the answer
+    model: {A: [{text: "Thinking: {\"v\": 2}\nSo I hold it."}, *again]}
+    expect: *retried
+
   - name: the input is not the answer
     model: {A: [{text: "You sent:\n{\"v\": 2}"}, *again]}
     expect: *retried

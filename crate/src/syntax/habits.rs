@@ -103,7 +103,7 @@ impl Parser<'_> {
                 Kind::Name | Kind::Keyword => {
                     let known = match (previous, next.text) {
                         (".", _) | (",", ":") => true,
-                        (_, ".") if token.text == "self" => true,
+                        (_, ".") if matches!(token.text, "self" | "math" | "Math") => true,
                         (_, "(") if PYTHON_NUMBERS.contains(&token.text) => true,
                         (_, "(") if Builtin::named(token.text).is_some() => true,
                         // `count(a)` and `box[0]`, but not `count (roughly)`.

@@ -26,6 +26,7 @@ fn floor_division_is_refused() {
         "total // .5",
         "total // 2 ** 2",
         "total // m",
+        "total // math.ceil(2.5)",
         "x = total // (m + 1)\nx",
         "total//parts",
         "total // page_size",

@@ -198,3 +198,22 @@ def test_an_announced_call_may_be_a_cell_and_is_no_output(lead_in):
 def test_a_warning_against_the_next_block_leaves_the_cell():
     reply = "```cell\nlen(a)\n```\nBut do not run this:\n```text\nself.clear()\n```"
     assert find_cell(reply) == "len(a)"
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "self.clear() would be wrong",
+        "self.clear()\nNo",
+        "self.clear()\nThis deletes all orders",
+        "```\nself.clear()\n```\nwould delete all orders.",
+        "Thinking:\n```\nself.clear()\n```\nI need more data.",
+    ],
+)
+def test_code_inside_prose_is_no_cell(reply):
+    assert find_cell(reply) is None
+
+
+def test_words_in_strings_and_comments_leave_a_reply_all_code():
+    code = 'let a = "No, it is\nwrong." # not so\nfor (const b of a) { return b } /* or so */'
+    assert find_cell(code) == code

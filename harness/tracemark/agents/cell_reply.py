@@ -24,6 +24,14 @@ _IN_BLOCK = re.compile(
 _OPENS_AS_CODE = re.compile(
     r"(?:(?:let|const|var)\s+)?\w+\s*=[^=]|self\.\w|(?:return_result|print)\(|(?:if|for|while)\s*\("
 )
+_STRING_OR_COMMENT = re.compile(
+    r""" "(?>(?:[^"\\]++|\\.)*)"? | '(?>(?:[^'\\]++|\\.)*)'?
+      | (?:\#|//)[^\n]*+ | /\*.*?(?:\*/|\Z) """,
+    re.VERBOSE | re.DOTALL,
+)
+# In `self.clear() would be wrong`, the call would run before the first word failed as a variable.
+_WORD = r"\b(?!(?:let|const|var|if|else|while|for|in|of|return)\b)[^\W\d]++"
+_TWO_WORDS = re.compile(rf"{_WORD}[ ]{_WORD}\b(?![ ]?[=(])")
 
 
 class _Block(NamedTuple):
@@ -43,7 +51,9 @@ def find_cell(reply: str) -> str | None:
         return None
     if not blocks:
         code = prose[0].strip().strip(INVISIBLE)
-        return code if _OPENS_AS_CODE.match(code) else None
+        bare = _STRING_OR_COMMENT.sub("0", code)
+        is_code = _OPENS_AS_CODE.match(code) and not (_TWO_WORDS.search(bare) or retracts(bare))
+        return code if is_code else None
     prose = [undecorated(piece) for piece in prose]
     if retracts(prose[-1]):
         return None

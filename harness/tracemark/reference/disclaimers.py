@@ -30,6 +30,8 @@ _DISOWNS = re.compile(
                | rather\ than | something\ like | (?:would|'d)\ have\ \w+ )
            | {_START} (?: (?:not|wrong|incorrect|bad|avoid|don't)(?:\ this)? (?=[ ]?:)
                | (?:if|had|suppose)\b [^.!?\n]* (?:would|'d)\ (?:be|{_UTTER})(?:\ with)?
+               | (?: thinking | thoughts? | reasoning | analysis | maybe | perhaps | option\ \w
+                   | user | human | system | instructions? ) (?=[ ]?:)
                | (?:you|the\ user)\ (?:sent|wrote|said|gave(?:\ me)?|provided) )
            | {_TOPIC} (?: (?:example|draft|sample|template|schema|input)s?(?:\ \d+|\ json)?
                | (?<!json\ )(?<!correct\ )format
@@ -80,11 +82,11 @@ _INTERJECTION = re.compile(
 _IT = r"(?:(?:that|this|the\ above|the)\ (?:answer|json|object|cell|code)|that|this|the\ above)"
 _REFERS_BACK = re.compile(
     rf"""\A[\s.,;(/\#—–-]*+ (?: (?:but|however|except|unless)\b | false[.!] | [❌❎✗✘🚫⛔👎❓🤔]
-          | it(?:'s|\ is|\ was|\ would\ be)\ {_WRONG} )
+          | (?-i:would|is|was)\b | it(?:'s|\ is|\ was|\ would\ be)\ {_WRONG} )
       | (?<!\bif\ )\b{_IT} (?:\ above)? (?:'s|\ is|\ was|\ would|\ will|\ seems|\ looks)
         (?: (?:\ be)?\ {_WRONG}
           | (?:\ not|n't)(?:\ be)?
-            \ (?:right|correct|true|valid|it\b|work|(?:my|the)\ (?:\w+\ )?answer)
+            \ (?:right|correct|true|valid|safe|it\b|work|(?:my|the)\ (?:\w+\ )?answer)
           | (?:\ be)?(?:\ just|\ only|\ merely)?\ (?:an?|the|my)\ (?:\w+\ )?
             (?:example|draft|sample|template|placeholder|format|schema|input|guess)\b
           | \ what\ (?:I\ would|I'd|you\ (?:sent|wrote|gave)) )

@@ -25,7 +25,7 @@ _MARKER_LINE = re.compile(
 _NAMES_THE_ANSWER = re.compile(r"answer|result|output|response|final|json|cell|^end$", re.I)
 _HEADING = r"(?im)^[ \t>#]*+(?:%s)[ \t]*+(?::|\r?$)"
 _REASONING_HEADING = re.compile(_HEADING % "(?:thinking|thoughts?|reasoning|analysis)(?: process)?")
-_ANSWER_HEADING = re.compile(_HEADING % "(?:final )?(?:answer|response)")
+_ANSWER_HEADING = re.compile(_HEADING % "(?:final )?(?:answer|response)|final")
 _CLOSES_THE_LINE = re.compile(r"[,;]?\s*+(?:\Z|//|/\*|#)|[.!。！](?![.\d])")
 
 
