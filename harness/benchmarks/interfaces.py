@@ -8,7 +8,8 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from time import perf_counter
@@ -17,13 +18,16 @@ from urllib.request import urlopen
 
 import tracemark
 from tracemark._support.documents import dump_yaml
+from tracemark._support.settings import Settings
 from tracemark._support.values import JsonObject
+from tracemark.kinds.archive.case import ArchiveCase
 from tracemark.protocol.events import Event
 from tracemark.protocol.trace import dump_trace
 
 ROOT = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
 MIN_SECONDS = 1.0
+PASSPHRASE = "open sesame"
 
 
 class Cost(NamedTuple):
@@ -238,10 +242,85 @@ def through_pytest(count: int) -> Cost:
     return command("pytest", "-q", suite(count))
 
 
+EMPTY_ITEMS = """
+import pytest
+
+class Empty(pytest.Item):
+    def runtest(self):
+        pass
+
+class Count(pytest.File):
+    def collect(self):
+        return [Empty.from_parent(self, name=f"case {n}") for n in range(int(self.path.stem))]
+
+def pytest_collect_file(file_path, parent):
+    return Count.from_parent(parent, path=file_path) if file_path.suffix == ".items" else None
+"""
+
+
+def pytest_alone(count: int) -> Cost:
+    """What pytest and the other installed plugins take for items that do nothing."""
+    Path("empty").mkdir(exist_ok=True)
+    write("empty/conftest.py", EMPTY_ITEMS)
+    return command("pytest", "-q", "-p", "no:tracemark", write(f"empty/{count}.items", ""))
+
+
+def fuzz(examples: int) -> Cost:
+    return command("tracemark", "fuzz", "--seed", "1", "--examples", str(examples))
+
+
+ROUNDS = """workflow Rounds {
+  stage Work { prompt: "Work." requires: http.fetch output: { done: bool }
+    transition if done => End transition else => Work }
+  stage End { prompt: "End." }
+}
+"""
+
+
+def record_archive(rounds: int) -> Path:
+    """The published Python runtime's archive of a run with a tool call in each round."""
+    file, replies = Path(f"{rounds}.nemotrace").absolute(), list[JsonObject]()
+    for number in range(1, rounds + 1):
+        call = {"tool": "get", "args": {"url": f"mock://pages/{number}", "method": "GET"}}
+        replies += [{"calls": [call]}, {"output": {"done": number == rounds}}]
+    archive = {"profile": "replay", "vault_passphrase": PASSPHRASE}
+    case = tracemark.parse_case(
+        {
+            "name": "rounds",
+            "workflow": ROUNDS,
+            "options": {"max_steps": rounds + 1},
+            "archive": archive,
+            "tools": {"get": {"capability": "http.fetch", "always": {"text": "A page. " * 20}}},
+            "model": {"Work": replies, "End": [{"output": {}}]},
+            "expect": {"output": {}},
+        }
+    )
+    with closing(tracemark.open_backend("nemoir-python", Settings(timeout=120))) as backend:
+        plan = case.plan_for(backend.start())
+        assert isinstance(case, ArchiveCase)
+        assert not isinstance(plan, str)
+        # A case's own run deletes its archive.
+        kept = {
+            "archive": case.archive.model_dump() | {"file": str(file)},
+            "folder": str(file.parent),
+        }
+        job = replace(plan.job, body=plan.job.body | kept, mode=plan.modes[0].name)
+        backend.run(job, plan.script.player())
+    return file
+
+
+def import_archive(rounds: int) -> Cost:
+    os.environ["PASSPHRASE"] = PASSPHRASE
+    options = ["--workflow", write("rounds.nemo", ROUNDS), "--out", "imported.suite.yaml"]
+    archive = record_archive(rounds)
+    return command("tracemark", "import", archive, *options, "--passphrase-env", "PASSPHRASE")
+
+
 def interfaces() -> Iterator[tuple[str, str, tuple[int, ...], Callable[[int], Cost]]]:
     yield "`tracemark --help`", "", (1,), lambda _: command("tracemark", "--help")
     yield "`pytest conformance/`", "", (1,), lambda _: command("pytest", "conformance", cwd=ROOT)
     yield "`pytest`", "cases", (10, 1000, 10_000), through_pytest
+    yield "`pytest` without us", "empty items", (10, 1000, 10_000), pytest_alone
     yield "`tracemark test`", "cases", (10, 1000, 10_000), on_suite()
     yield "`test --report`", "cases", (10, 1000, 10_000), on_suite("--report", "report")
     updating = on_suite("--snapshot-update", make=snapshot_case)
@@ -261,6 +340,8 @@ def interfaces() -> Iterator[tuple[str, str, tuple[int, ...], Callable[[int], Co
     yield "`tracemark simulate`", "stages", (5, 50), partial(on_workflow, "simulate")
     yield "`simulate --out`", "stages", (5, 50), generate
     yield "`test --mutate`", "stages", (5, 50), mutate
+    yield "`tracemark fuzz`", "examples", (10, 300, 3000), fuzz
+    yield "`tracemark import`", "rounds", (10, 100), import_archive
     yield "`tracemark diff`, workflows", "stages", (5, 50), diff_workflows
     yield "`tracemark diff`, traces", "events", (100, 10_000, 100_000), diff
     yield "A malformed reply", "kB", (10, 100, 1000), malformed

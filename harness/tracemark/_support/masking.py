@@ -8,8 +8,11 @@ across the pieces of a reply's `stream`.
 import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import groupby
 from typing import TypeVar, cast
+
+import orjson
 
 MASK = "***"
 Value = TypeVar("Value")
@@ -22,7 +25,7 @@ _MIN_PART, _MAX_PART = 4, 512
 _HINTS = (
     "://", "auth", "cookie", "headers", "bearer", "curl ", "-key", "-token", "-secret", "-password"
 )  # fmt: skip
-_STREAM_KEY = '"stream": ['
+_STREAM_KEY = '"stream":['
 _SENSITIVE = "auth(?!or(?!i))|cookie|key|token|secret|passw|credential|signature|session|jwt"
 _SENSITIVE_NAME = re.compile(_SENSITIVE, re.I)
 _HEADER_ANYWHERE = re.compile(
@@ -78,7 +81,10 @@ def mask(value: Value, *context: object) -> Value:
 def may_hold_credentials(text: str) -> bool:
     """False if `text` has nothing by which a credential is recognized."""
     lowered = text.lower()
-    return any(hint in lowered for hint in _HINTS) or bool(_QUERY_KEY.search(lowered))
+    if any(map(lowered.__contains__, _HINTS)):
+        return True
+    # The pattern is slow to search for, and starts with one of these.
+    return ("?" in text or "&" in text or "#" in text) and bool(_QUERY_KEY.search(lowered))
 
 
 class Masker:
@@ -94,9 +100,11 @@ class Masker:
 
     def learn(self, value: object) -> None:
         """Remember the credentials in `value`."""
-        text = value if isinstance(value, str) else json.dumps(value, default=repr)
-        if _STREAM_KEY not in text and not may_hold_credentials(text):
-            return
+        # What orjson cannot write, such as a lone surrogate, gets the full walk.
+        with suppress(TypeError):
+            text = value if isinstance(value, str) else orjson.dumps(value).decode()
+            if _STREAM_KEY not in text and not may_hold_credentials(text):
+                return
         count = len(self.secrets)
         self._walk(value, in_headers=False)
         if len(self.secrets) > count:

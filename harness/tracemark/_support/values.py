@@ -132,14 +132,18 @@ def compact(value: Json) -> str:
         return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
+# `json.dumps` would build an encoder with these options at each call.
+_spell = json.JSONEncoder(ensure_ascii=False, default=repr).encode
+
+
 def show(value: object, limit: int = 200) -> str:
     """One printable line of JSON for a message, cut at `limit` characters."""
-    return _cut(json.dumps(value, ensure_ascii=False, default=repr), limit)
+    return _cut(_spell(value), limit)
 
 
 def show_apart(left: object, right: object, limit: int = 200) -> tuple[str, str]:
     """Two values as `show` writes them, but cut around their first difference."""
-    texts = [json.dumps(value, ensure_ascii=False, default=repr) for value in (left, right)]
+    texts = _spell(left), _spell(right)
     differing = compress(count(), map(ne, *texts))
     first = next(differing, min(map(len, texts)))
     start = first - limit // 4 if first > limit * 3 // 4 and max(map(len, texts)) > limit else 0

@@ -19,6 +19,7 @@ from tracemark.suite.discovery import SUFFIXES
 
 _SHARED_KEYS = ("workflow", "target", "options", "inputs", "tools")
 _FLOW_WIDTH = 80
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 _SEAL = "# Written by Tracemark, which replaces this file only while it is unchanged ({}).\n"
 
 
@@ -26,7 +27,7 @@ class _CompactDumper(Dumper):
     def represent_data(self, data: Json) -> yaml.Node:
         node = super().represent_data(data)
         if isinstance(node, yaml.CollectionNode):
-            text = json.dumps(data, ensure_ascii=False)
+            text = _as_json(data)
             # Quotes are mostly dropped in YAML, and text of several lines reads best as a block.
             is_small = len(text) - text.count('"') <= _FLOW_WIDTH and "\\n" not in text
             is_words = isinstance(data, list) and all(_is_word(item) for item in data)
