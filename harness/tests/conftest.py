@@ -1,4 +1,10 @@
+import signal
+
 import pytest
+
+# A shell starts a background job with Ctrl-C ignored, and the processes that tests interrupt would
+# inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

@@ -131,7 +131,6 @@ def test_an_ended_run_leaves_no_process_and_no_green_report(tmp_path, ending):
         cwd=tmp_path,
         stdout=subprocess.DEVNULL,
         # A shell starts background jobs with Ctrl-C ignored.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as harness:
         try:
             wait_until((tmp_path / "pids").exists)
