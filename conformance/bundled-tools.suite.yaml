@@ -242,6 +242,17 @@ cases:
     # Each line of two characters takes four bytes here, since it is JSON within JSON.
     expect: {requests: [{}, {results: [{truncated: true}, {truncated: true}], max_size: 810000}]}
 
+  - name: output that just fits is whole, and both outputs share the limit
+    covers: [bundled.shell]
+    <<: *in_shell
+    model:
+      A:
+        - calls:
+            - {tool: run_shell, args: {command: yes | head -c 200000}}
+            - {tool: run_shell, args: {command: "yes | head -c 150000; yes | head -c 150000 >&2"}}
+        - *done
+    expect: {requests: [{}, {results: [{truncated: false}, {truncated: true}], max_size: 810000}]}
+
   - name: a command is ended at its timeout, and zero is no timeout
     covers: [bundled.shell]
     <<: *in_shell
@@ -252,6 +263,27 @@ cases:
             - {tool: run_shell, args: {command: sleep 0.05; echo awake, timeout: 0}}
         - *done
     expect: {requests: [{}, {results: [{timed_out: true, exit_code: null}, {timed_out: false, stdout: "awake\n"}]}]}
+
+  - name: by default a command is ended after thirty seconds
+    covers: [bundled.shell.time]
+    <<: *in_shell
+    skip_waits: 30.5
+    model: {A: [{calls: [{tool: run_shell, args: {command: exec sleep 30}}]}, *done]}
+    expect: &timed_out {requests: [{}, {results: [{timed_out: true}]}]}
+
+  - name: by default a command has more than twenty seconds
+    covers: [bundled.shell.time]
+    <<: *in_shell
+    skip_waits: 20
+    model: {A: [{calls: [{tool: run_shell, args: {command: sleep 0.05; echo awake}}]}, *done]}
+    expect: {requests: [{}, {results: [{timed_out: false}]}]}
+
+  - name: no command has more than five minutes
+    covers: [bundled.shell.time]
+    <<: *in_shell
+    skip_waits: 300.5
+    model: {A: [{calls: [{tool: run_shell, args: {command: exec sleep 30, timeout: 9000}}]}, *done]}
+    expect: *timed_out
 
   - name: a cancellation ends the command
     covers: [bundled.shell.cancel, cancel.reaches]
@@ -578,13 +610,30 @@ cases:
     bundled: {js_run: {always: {n: {$set: [2]}}}}
     expect: *call_fails
 
-  - name: a worker that never answers is ended at its time limit
+  - name: a worker is ended at the agent's time limit
     covers: [bundled.code.limits]
     workflow: *running
     inputs: *given
     bundled: {js_run: {}}
-    code_limits: {timeout_ms: 1}
+    code_limits: {timeout_ms: 2000}
+    skip_waits: 2
     expect: *call_fails
+
+  - name: by default a worker is ended after thirty seconds
+    covers: [bundled.code.limits]
+    workflow: *running
+    inputs: *given
+    bundled: {js_run: {}}
+    skip_waits: 30
+    expect: *call_fails
+
+  - name: by default a worker is not ended before
+    covers: [bundled.code.limits]
+    workflow: *running
+    inputs: *given
+    bundled: {js_run: {always: {n: 2}}}
+    skip_waits: 29.9
+    expect: {output: {n: 2}}
 
   - name: a cancellation ends the worker
     covers: [browser.run.fresh]

@@ -110,8 +110,8 @@ cases:
 
   - name: outputs are taken from a record by name
     covers: [host.records]
-    tools: {peek: {<<: *reading, always: {$record: {v: [1], other: 2}}}}
-    expect: {output: {v: [1]}}
+    tools: {peek: {<<: *reading, always: {$record: {v: [{$record: {n: 1}}], other: 2}}}}
+    expect: {output: {v: [{n: 1}]}}
 
   - name: a model is shown a record as JSON, and a path as its text
     covers: [host.records]
@@ -135,6 +135,14 @@ cases:
     tools: {peek: {<<: *reading, always: {$raise: DataUnavailableError}}}
     model: {A: [*call]}
     expect: {error: DataUnavailableError}
+
+  - name: a model is shown a native call's failure as one that it may try again
+    covers: [host.failure-shape]
+    workflow: *with_tool
+    options: {protocol: native}
+    tools: {peek: {<<: *reading, always: {$raise: ToolInvocationError}}}
+    model: {A: [*call, *done]}
+    expect: {requests: [{}, {results: [{ok: false, retryable: true}]}]}
 
   # A stage executor. A call names its capability, and after a slash its tool.
 

@@ -142,6 +142,14 @@ cases:
     model: *one
     expect: {bodies: [{includes: {response_format: {type: text}}}]}
 
+  - name: a format of the user's own is sent beside tools too
+    covers: [config.request]
+    provider: {settings: {response_format: {type: text}}}
+    workflow: *with_tool
+    tools: *shelf
+    model: *one
+    expect: {bodies: [{includes: {response_format: {type: text}, tool_choice: auto}}]}
+
   - name: pieces arrive one by one, among comments and empty chunks
     covers: [stream.deltas]
     workflow: |

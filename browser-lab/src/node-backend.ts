@@ -2,7 +2,7 @@
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { allowServer } from "./node-browser.ts";
+import { allowServer, skipWaits } from "./node-browser.ts";
 import { installedCompiler, stdioTransport } from "./node-host.ts";
 import { failure, serve } from "./protocol.ts";
 import type { ActionProtocol, ArchiveJob, PublicApiJob, WorkflowJob } from "./protocol-types.ts";
@@ -42,6 +42,7 @@ const { hello, runJob } = await workflowBackend({
 const features = [...hello.features, ...OF_ONE_RUN, ...REPORTS, ...OTHERS];
 await serve(transport, { ...hello, features, modes: MODES }, async (order, harness) => {
   allowServer((order.job as WorkflowJob).server);
+  skipWaits((order.job as WorkflowJob).skip_waits);
   if (order.kind === "public_api") return answer(order.job as PublicApiJob);
   if (order.kind !== "archive") return runJob(order, harness);
   const { file, passphrase } = order.job as ArchiveJob;

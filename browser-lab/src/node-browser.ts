@@ -9,6 +9,19 @@ export function allowServer(url: string | undefined): void {
   server = url;
 }
 
+let skippableMs = 0;
+
+/** From now on, timers of up to this many seconds expire at once. */
+export function skipWaits(seconds = 0): void {
+  skippableMs = seconds * 1000;
+}
+
+const realSetTimeout = globalThis.setTimeout;
+globalThis.setTimeout = ((expire: () => void, ms = 0, ...args: []) =>
+  ms > 0 && ms <= skippableMs
+    ? queueMicrotask(expire)
+    : realSetTimeout(expire, ms, ...args)) as typeof setTimeout;
+
 const realFetch = globalThis.fetch;
 globalThis.fetch = async (input, init) => {
   const request = new Request(input, init);

@@ -858,12 +858,14 @@ export interface WorkflowJob {
   validators: string[];
   adapters: JobAdapters | null;
   cancel_beforehand?: boolean;
+  never_cancelled?: boolean;
   same_agent?: boolean;
   metadata?: Metadata;
   bundled?: string[];
   folder?: string;
   server?: string;
   code_limits?: JobCodeLimits;
+  skip_waits?: number;
   provider?: JobProvider;
   host_code?: JobHostCode;
   archive?: JobRecording;

@@ -21,6 +21,9 @@ clauses:
   bundled.shell:
     text: run_shell gives a command's exit code and both outputs, cut at 200,000 characters, and ends it at its timeout.
     basis: agreed
+  bundled.shell.time:
+    text: run_shell gives a command 30 seconds by default, and 300 at most.
+    basis: agreed
   bundled.shell.cancel:
     text: A cancellation ends the command that is running.
     basis: safety
@@ -51,7 +54,7 @@ clauses:
     text: Code over the sandbox's limit of 64 KiB is refused before anyone is asked to approve it.
     basis: agreed
   bundled.code.limits:
-    text: The limits that an agent is given for code reach its worker and its sandbox.
+    text: The limits that an agent is given for code reach its worker and its sandbox. A worker has 30 seconds by default.
     basis: spec
     source: web-runtime API types, BrowserToolsOptions
   bundled.code.text:

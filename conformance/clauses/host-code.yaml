@@ -24,6 +24,9 @@ clauses:
   host.own-errors:
     text: An error of the runtime's own classes that a tool raises keeps its class.
     basis: agreed
+  host.failure-shape:
+    text: The result of a native call that failed is an object with `ok` false and `retryable` true.
+    basis: agreed
   host.executor:
     text: A user's stage executor gets its stage's context. Its calls pass the policies, and its outputs are checked.
     basis: agreed

@@ -49,6 +49,12 @@ failures:
     cause: list-argument-not-replayed
     fails:
       - 'report.matched: expected true, got false'
+  - suite: tracemark:conformance/boundaries.suite.yaml
+    case: half a surrogate pair in a list of strings is retried
+    cause: lone-surrogate
+    fails:
+      - 'ending: expected a completed run, got StageOutputValidationError'
+      - 'the script is not used up: 1 of the replies of A left'
   - suite: tracemark:conformance/bundled-tools.suite.yaml
     case: a cancellation ends the command
     cause: command-outlives-run

@@ -29,14 +29,14 @@ export function buildAgent(
   const options = {
     modelAdapter: needsModel ? route(job, engine, runs) : undefined,
     ...toolOptions(job, runs),
-    defaults,
+    defaults: unlessEmpty(defaults),
     actionProtocol,
     trace: trace(job, "agent"),
   };
   if (job.host_code?.own_executor) return agentWithOwnExecutor(ir, options.tools, runs);
   if (Generated) return new Generated(options);
   if (job.archive) throw new Unsupported("only a generated agent binds an archive to its IR");
-  return plainAgent(ir, { ...options, tools: new runtime.ToolRegistry(options.tools) });
+  return plainAgent(ir, { ...options, tools: new runtime.ToolRegistry(options.tools.values()) });
 }
 
 /** The generated `Agent` builds one anew for each run, and so would hide what leaks in it. */
@@ -49,10 +49,13 @@ function plainAgent(ir: Ir, options: runtime.WorkflowAgentOptions): Agent {
     return agent;
   }
   return {
-    stream: (inputs, { actionProtocol, trace, ...options }) =>
-      speaking(actionProtocol).stream(inputs, { options }),
-    run: (inputs, { actionProtocol, trace, eventSink, ...options }) =>
-      speaking(actionProtocol).run(inputs, { options, eventSink }),
+    stream: (inputs, { actionProtocol, trace, ...options } = {}) =>
+      speaking(actionProtocol).stream(inputs, unlessEmpty({ options: unlessEmpty(options) })),
+    run: (inputs, { actionProtocol, trace, eventSink, ...options } = {}) =>
+      speaking(actionProtocol).run(
+        inputs,
+        unlessEmpty({ options: unlessEmpty(options), eventSink }),
+      ),
   };
 }
 
@@ -74,10 +77,10 @@ export function runArguments({ job, harness, signal, isWatched }: Run, ir: Ir, a
     metadata: job.metadata,
     reasoning: job.host_code?.run_reasoning ?? undefined,
     trace: trace(job, "run"),
-    signal,
+    signal: job.never_cancelled ? undefined : signal,
   });
   // Frozen, since the caller's objects are not the runtime's to change.
-  return { inputs: passed, options: Object.freeze(options) };
+  return { inputs: passed, options: unlessEmpty(Object.freeze(options)) };
 }
 
 function checkValidatorContext(
@@ -112,8 +115,13 @@ function runOptions(options: JobOptions): RunOptions {
     maxModelRetries: options.max_model_retries,
     maxToolRounds: options.max_tool_rounds,
     actionProtocol: options.protocol === "envelope" ? "tagged_envelope" : options.protocol,
-    generationParams: Object.keys(generation).length ? generation : undefined,
+    generationParams: unlessEmpty(generation),
   } satisfies RunOptions);
+}
+
+/** Users leave out what they do not set. */
+function unlessEmpty<T extends object>(fields: T): T | undefined {
+  return Object.values(fields).some((value) => value !== undefined) ? fields : undefined;
 }
 
 function given<T extends object>(fields: T): T {

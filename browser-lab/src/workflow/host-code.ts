@@ -86,6 +86,6 @@ export function agentWithOwnExecutor(ir: Ir, tools: runtime.Tool[], runs: Runs):
   });
   return {
     stream: (inputs, options) => held.stream(inputs, { options }),
-    run: (inputs, { eventSink, ...options }) => held.run(inputs, { options, eventSink }),
+    run: (inputs, { eventSink, ...options } = {}) => held.run(inputs, { options, eventSink }),
   };
 }

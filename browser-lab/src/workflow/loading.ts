@@ -17,8 +17,8 @@ export type RunOptions = Partial<runtime.RunOptions> &
 
 /** As the generated `Agent` is called. */
 export interface Agent {
-  stream(inputs: Record<string, unknown>, run: RunOptions): AsyncIterable<runtime.WorkflowEvent>;
-  run(inputs: Record<string, unknown>, run: RunOptions): Promise<Partial<runtime.WorkflowResult>>;
+  stream(inputs: Record<string, unknown>, run?: RunOptions): AsyncIterable<runtime.WorkflowEvent>;
+  run(inputs: Record<string, unknown>, run?: RunOptions): Promise<Partial<runtime.WorkflowResult>>;
   lastTraceArchiveBytes?: Uint8Array | null;
 }
 

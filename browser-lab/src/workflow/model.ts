@@ -42,7 +42,10 @@ class Completion {
   ) {}
 
   async whole(): Promise<ModelResponse> {
-    return this.finish(await this.webllm(false).complete(this.withDecodingOption()));
+    const response = await this.webllm(false).complete(this.withDecodingOption());
+    // An adapter may leave out what it does not have. A streamed reply gives it as empty.
+    const { toolCalls, reasoning, ...rest } = this.finish(response);
+    return { ...rest, ...(toolCalls?.length && { toolCalls }), ...(reasoning && { reasoning }) };
   }
 
   /** WebLLM's adapter knows neither reasoning nor native calls, so those go around it. */

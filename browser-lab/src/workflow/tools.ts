@@ -57,7 +57,11 @@ export function toolOptions(job: WorkflowJob, runs: Runs) {
     jsSandboxMaxInputBytes: limits.max_input_bytes,
     jsSandboxMaxOutputBytes: limits.max_output_bytes,
   };
-  return { tools: [...mocks, ...builtIns], uiHost: hasUi ? uiHost(runs) : undefined, browserTools };
+  return {
+    tools: [...mocks, ...builtIns],
+    uiHost: hasUi ? uiHost(runs) : undefined,
+    browserTools: Object.values(browserTools).some(Boolean) ? browserTools : undefined,
+  };
 }
 
 async function ask(run: Run, tool: string, args: JsonObject, ctx: Partial<ToolContext>) {
@@ -103,8 +107,8 @@ function scriptedWorker(run: Run): Worker {
   run.workers++;
   const worker: Partial<Worker> = {
     async postMessage(args: JsonObject) {
-      // With a time limit, the code runs for ever.
-      if (run.job.code_limits?.timeout_ms !== undefined) return;
+      await nextTask();
+      if (ended) return;
       const answer = await ask(run, "js_run", args, {});
       run.abortIfAsked(answer);
       run.interrupted ||= ended;

@@ -115,12 +115,14 @@ class WorkflowJob(WorkflowText):
     adapters: JobAdapters | None
     # The rest comes only to a backend that has the feature for it.
     cancel_beforehand: NotRequired[bool]
+    never_cancelled: NotRequired[bool]
     same_agent: NotRequired[bool]
     metadata: NotRequired[JsonObject]
     bundled: NotRequired[list[str]]
     folder: NotRequired[str]
     server: NotRequired[str]
     code_limits: NotRequired[JobCodeLimits]
+    skip_waits: NotRequired[float]
     provider: NotRequired[JobProvider]
     host_code: NotRequired[JobHostCode]
     archive: NotRequired[JobRecording]

@@ -95,6 +95,9 @@ class BundledCase(WorkflowCase):
         None, description="Exec stages that run first, on an agent of their own."
     )
     code_limits: CodeLimits | None = None
+    skip_waits: float | None = Field(
+        None, gt=0, description="The runtime's timers of up to this many seconds expire at once."
+    )
     expect: BundledExpectations
 
     def validate_keys(self) -> None:
@@ -162,11 +165,13 @@ class BundledCase(WorkflowCase):
             body = job.body | {"bundled": list(self.bundled), "folder": tools.FOLDER}
             if self.code_limits:
                 body["code_limits"] = self.code_limits.model_dump(exclude_unset=True)
+            if self.skip_waits:
+                body["skip_waits"] = self.skip_waits
             places = {tools.FOLDER: str(folder)}
             if "http_fetch" in self.bundled:
                 places[tools.SERVER] = stack.enter_context(serve_pages(self.pages, requests))
                 body["server"] = tools.SERVER
-            outcome = driver.run(replace(job, body=body, placeholders=places), player)
+            outcome = super().conduct(replace(job, body=body, placeholders=places), player, driver)
             if any(call.args == {"command": tools.LATE_COMMAND} for call in player.calls):
                 _wait_for_late_file(folder)
             return _Effects(**outcome.fields(), files=read_files(folder), http=requests)

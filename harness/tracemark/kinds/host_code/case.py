@@ -40,4 +40,6 @@ class HostCodeCase(WorkflowCase):
 
     def conduct(self, job: Job[Any], player: ScriptPlayer, driver: Driver) -> Outcome:
         body = job.body | {"host_code": self.host_code.model_dump()}
+        if "tool-context" in driver.backend.features:
+            body["metadata"] = {"ticket": 7}
         return driver.run(replace(job, body=body), player)

@@ -141,6 +141,8 @@ class WorkflowCase(Case):
             return Outcome("rejected", message=self.compiled.refusal, phase="compile")
         if self._other or (driver.mode.reuses_agent and self.expect.plays_script):
             return run_with_others(self, self._other or self, job, player, driver)
+        if not self.expect.cancelled and "interruptions" in driver.backend.features:
+            job = replace(job, body=job.body | {"never_cancelled": True})
         return driver.run(job, player)
 
     def scripted_tools(self) -> dict[str, ScriptedResults]:

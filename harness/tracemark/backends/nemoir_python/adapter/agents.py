@@ -1,6 +1,7 @@
 """The two ways in which users hold a workflow: its generated `Agent`, or a `WorkflowRuntime`."""
 
 from functools import cache
+from itertools import chain
 from types import MappingProxyType, ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -33,10 +34,10 @@ class Agent:
         is_generated = order["mode"] != "reused" and not has_own_executor
         self._package, self._ir = loaded.package if is_generated else None, loaded.ir
         model = build_model(job, order.get("provider_url", ""), self.runs)
-        tools = runtime.ToolRegistry(
-            [mock_tool(spec, job, loaded.ir, self.runs) for spec in job["tools"]]
-            + [bundled_tool(name, self.runs) for name in job.get("bundled", ())]
-        )
+        mocks = [mock_tool(spec, job, loaded.ir, self.runs) for spec in job["tools"]]
+        bundled = [bundled_tool(name, self.runs) for name in job.get("bundled", ())]
+        # A registry takes any iterable, also one that can be read only once.
+        tools = runtime.ToolRegistry(chain(mocks, bundled))
         self._defaults = _run_options(job["defaults"])
         if package := self._package:
             trace = _trace(job, "agent")

@@ -30,13 +30,26 @@ class _IdleSelector(selectors.SelectSelector):
     def __init__(self) -> None:
         super().__init__()
         self.waiting: deque[asyncio.Future[None]] = deque()
+        # A wait of up to `skippable` seconds takes none, and is added to the loop's clock.
+        self.skippable = self.skipped = 0.0
 
     def select(self, timeout: float | None = None) -> list[tuple[selectors.SelectorKey, int]]:
         while self.waiting and timeout != 0:
             if not (waiter := self.waiting.popleft()).cancelled():
                 waiter.set_result(None)
                 timeout = 0
+        if timeout and timeout <= self.skippable:
+            self.skipped, timeout = self.skipped + timeout, 0
         return super().select(timeout)
+
+
+class _Loop(asyncio.SelectorEventLoop):
+    def __init__(self, selector: _IdleSelector) -> None:
+        super().__init__(selector)
+        self._clock = selector
+
+    def time(self) -> float:
+        return super().time() + self._clock.skipped
 
 
 class Link:
@@ -49,7 +62,7 @@ class Link:
         os.dup2(2, 1)
         sys.stdout = sys.stderr
         self._selector = _IdleSelector()
-        self._loop = asyncio.SelectorEventLoop(self._selector)
+        self._loop = _Loop(self._selector)
         self._run_job: Callable[[Fields, Harness], Awaitable[Fields]]
 
     def send(self, **message: object) -> None:
@@ -94,6 +107,7 @@ class Link:
 
     async def conduct(self, order: Fields) -> None:
         """Run one job to its `done`."""
+        self._selector.skippable = order["job"].get("skip_waits", 0.0)
         done = await self._run_job(order, Harness(self, order["run"]))
         # Calls that a stray task of the runtime can still make belong to this run.
         await self.idle()
