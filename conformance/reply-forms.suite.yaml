@@ -124,6 +124,14 @@ cases:
     model: {A: [{text: "{\"v\": 1}\nOr {\"v\": @<|channel|>final<|message|>It is unclear."}, *again]}
     expect: *retried
 
+  - name: a second final channel after a broken draft does not replace the first
+    covers: [repair.one-answer]
+    model:
+      A:
+        - text: "Try {\"v\": @<|channel|>final<|message|>{\"v\": 1}\n<|channel|>final<|message|>{\"v\": 2}"
+        - *again
+    expect: *retried
+
   - name: a broken draft that opens the reply is skipped if its marker starts a line
     covers: [repair.think]
     model: {A: [{text: "{\"v\": @\n</think>{\"v\": 2}"}]}

@@ -96,6 +96,68 @@ cases:
     model: {A: [{text: "{\"v\": 2}\nDo not use this:"}]}
     expect: *answered
 
+  - name: an object that the model will not send is not the answer
+    model: {A: [{text: "I will not send this:\n{\"v\": 2}"}, *again]}
+    expect: *retried
+
+  - name: an object under a tool's name below a sentence is not the answer
+    model: {A: [{text: "One moment.\nput\n{\"v\": 2}"}, *again]}
+    expect: *retried
+
+  - name: a last sentence with no full stop may take the object back
+    model: {A: [{text: "{\"v\": 2}\nThat is wrong"}, *again]}
+    expect: *retried
+
+  - name: a warning against what follows may end in a line break
+    covers: [repair.surroundings]
+    model: {A: [{text: "{\"v\": 2}\nDo not use this:\n"}]}
+    expect: *answered
+
+  - name: a fence may be labelled with another language
+    covers: [repair.surroundings]
+    model: {A: [{text: "```javascript\n{\"v\": 2}\n```"}]}
+    expect: *answered
+
+  - name: an object under a marker line is not the answer
+    covers: [repair.markup]
+    model: {A: [{text: "One moment.\n=== MY PLAN ===\n{\"v\": 2}"}, *again]}
+    expect: *retried
+
+  - name: a marker line may name the answer
+    covers: [repair.surroundings]
+    model: {A: [{text: "=== RESULT ===\n{\"v\": 2}"}]}
+    expect: *answered
+
+  - name: an object between a heading of reasoning and one of the answer is a draft
+    covers: [repair.think]
+    model: {A: [{text: "## Thinking\n{\"v\": 2}\n## Answer\nHold it."}, *again]}
+    expect: *retried
+
+  - name: an object after a paragraph of reasoning is the answer
+    covers: [repair.surroundings]
+    model: {A: [{text: "Reasoning: it fits.\n{\"v\": 2}"}]}
+    expect: *answered
+
+  - name: an object before a heading of the answer, with no reasoning above, is the answer
+    covers: [repair.surroundings]
+    model: {A: [{text: "{\"v\": 2}\n## Answer\nIt is two."}]}
+    expect: *answered
+
+  - name: an argument on a line of its own is not the answer
+    covers: [repair.mention]
+    model: {A: [{text: "put(\n{\"v\": 2}\n)"}, *again]}
+    expect: *retried
+
+  - name: an object in the middle of three lines is not the answer
+    covers: [repair.mention]
+    model: {A: [{text: "They asked for\n{\"v\": 2}\nand I declined"}, *again]}
+    expect: *retried
+
+  - name: a sentence may go on with a word in mixed case
+    covers: [repair.mention]
+    model: {A: [{text: "They asked for\n{\"v\": 2}\neBay wrote back"}, *again]}
+    expect: *retried
+
   - name: an envelope may be announced as a call
     covers: [repair.surroundings]
     workflow: |

@@ -25,6 +25,12 @@ cases:
     model: [{text: "<think>Perhaps 12.</think>\n"}, *again]
     expect: *answered
 
+  - name: the model is told that its reasoning is no answer
+    covers: [message.names-cause]
+    needs: [reply-limits, own-messages]
+    model: [{text: "<think>Perhaps 12.</think>"}, *again]
+    expect: {output: It is 1250., last_request: {mentions: [no answer after its reasoning]}}
+
   - name: reasoning that never closes is no answer
     model: [{text: "[THINK]Perhaps 12."}, *again]
     expect: *answered

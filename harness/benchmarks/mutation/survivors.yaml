@@ -56,8 +56,9 @@ Observable, and no case sees it:
       - 'prompts.py: f"{tool.spec.description}".lstrip()'
   - reason: A rare shape of reply, for which no case is written.
     mutants:
-      - 'markup.py: position, may_be_reasoning = end, True'
       - 'markup.py: if end is None or not _landmarks(None).match(text, end.start()):'
+      - 'disclaimers.py: _LEAD_IN_CHARS = 161'
+      - 'disclaimers.py: end = max(map(text.rfind, _SENTENCE_ENDS)) + 2 if text.endswith(":") else len(text)'
       - 'repair.py: raise UnreadableReply(None)'
       - 'reply_tokens.py: return True'
       - 'repetition.py: return False'

@@ -146,8 +146,7 @@ def split_answer(
             except UnreadableReply:
                 if not may_be_reasoning or not (end := _end_of_draft(text, mark.start())):
                     raise
-                prose, items, doubt, turn_end, may_be_reasoning = [[]], [], "", "", False
-                position = end
+                position = end  # The marker there drops all before it.
                 continue
             if item is None:
                 prose[-1].append(text[mark.start() : position])

@@ -15,7 +15,6 @@ _DECORATION = re.compile(
 )
 _ENDS_A_SENTENCE = (*".!?:。！？：",)
 _LINE_OPENING = re.compile(r"[\s>#-]*+(?i:json)?")
-_VERB = re.compile(r"\s*+(?:is|was|would)\b")
 # A line that is a word or two between signs that no prose has, such as `=== PLAN ===`.
 _MARKER_LINE = re.compile(
     r"""^[ \t]*+ (?: (?:[\[(<|§«「⟪]|[-=@%+]{2})[^\w\s]{0,8}+[ ]? | / | \\begin\{ )
@@ -55,9 +54,8 @@ def stands_alone(before: str, after: str) -> bool:
     It is if it starts a line or follows a colon or a sentence, and no sentence goes on after it.
     """
     lead_in = before.rstrip()
-    is_argument = lead_in.endswith(("(", "=")) and after.lstrip().startswith((")", ","))
-    if is_argument or _VERB.match(after):
-        return False
+    if lead_in.endswith(("(", "=")) and after.lstrip().startswith((")", ",")):
+        return False  # It is an argument.
     introduced = not lead_in or (lead_in.endswith(_ENDS_A_SENTENCE) and not lead_in.endswith("..."))
     if not introduced and not _LINE_OPENING.fullmatch(before.rpartition("\n")[2].strip()):
         return False
