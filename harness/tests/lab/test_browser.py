@@ -59,6 +59,7 @@ def test_missing_webgpu_is_an_error_unless_it_is_not_needed(monkeypatch):
 def test_a_browser_with_a_hardware_adapter_is_kept(monkeypatch):
     described = "({vendor: 'acme', architecture: 'one', software: false})"
     monkeypatch.setattr(browser, "DESCRIBE_ADAPTER", described)
+    monkeypatch.setattr(browser, "GPU_DEVICES", ["null"])
     monkeypatch.setattr(browser, "_without_hardware", set())
     with LabServer() as server:
         assert str(visit(server=server)[0]) == "acme one (hardware)"
@@ -99,14 +100,17 @@ def test_a_missing_library_is_named_with_its_remedy(tmp_path):
     assert "--headless" not in message
 
 
-def test_a_browser_that_dies_on_vulkan_runs_on_software(tmp_path):
+@pytest.mark.parametrize(("device", "on_vulkan"), [("null", [True, False]), ("absent*", [False])])
+def test_vulkan_is_tried_only_with_a_gpu_and_may_fail(tmp_path, monkeypatch, device, on_vulkan):
+    monkeypatch.setattr(browser, "GPU_DEVICES", [device])
     script = f"""echo "$*" >> "{tmp_path}/starts"
     case "$*" in *--enable-gpu*) exit 1;; esac
     exec "{find_chromium()}" "$@\""""
     adapter, _ = visit(chromium=program(tmp_path / "fragile", script))
     assert adapter.software
     starts = (tmp_path / "starts").read_text().splitlines()
-    assert ["--use-angle=vulkan" in start for start in starts] == [sys.platform == "linux", False]
+    expected = on_vulkan if sys.platform == "linux" else [False, False]
+    assert ["--use-angle=vulkan" in start for start in starts] == expected
 
 
 def test_an_adapter_that_never_comes_is_none(tmp_path, monkeypatch):

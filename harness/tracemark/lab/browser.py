@@ -23,6 +23,8 @@ WEBGPU_FLAGS = ("--enable-unsafe-webgpu",)
 VULKAN_FLAGS = ("--use-angle=vulkan", "--enable-features=Vulkan", "--disable-vulkan-surface")
 # Headless Chromium otherwise leaves the hardware unused. On Linux its default, OpenGL, needs X11.
 HARDWARE_FLAGS = ("--enable-gpu", *(VULKAN_FLAGS if sys.platform == "linux" else ()))
+# On Linux a driver reaches its GPU through one of these: DRM, NVIDIA, Tegra, Mali, and WSL's.
+GPU_DEVICES = ("dri", "nvidia*", "nvhost*", "mali*", "dxg")
 ADAPTER_SECONDS = 30.0
 OFFLINE_FLAGS = (
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
@@ -105,7 +107,7 @@ async def open_browser(
         profile = outer.enter_context(writable_profile(program, profile))
         flags = [*WEBGPU_FLAGS, *(OFFLINE_FLAGS if offline else ())]
         launch = partial(_launch, playwright, program, url, headless, profile)
-        if program not in _without_hardware:
+        if program not in _without_hardware and _may_have_gpu():
             async with AsyncExitStack() as stack:
                 tried = None
                 with suppress(SetupError):  # A bad driver can keep Chromium from starting.
@@ -122,6 +124,11 @@ async def open_browser(
                     hint="set TRACEMARK_CHROMIUM to a current Chromium or Chrome",
                 )
             yield browser
+
+
+def _may_have_gpu() -> bool:
+    """Asking Chromium costs a start of its own, which a machine such as a CI runner is spared."""
+    return sys.platform != "linux" or any(any(Path("/dev").glob(name)) for name in GPU_DEVICES)
 
 
 @asynccontextmanager
