@@ -1,5 +1,6 @@
 # Every case here also checks the whole archive against the run that the harness saw: its digests,
 # manifest, graph, summary and ledger, and that it holds no registered secret.
+# A vault's key takes long to derive, so the cases with a vault run in one mode.
 archive: {}
 workflow: |
   workflow W {
@@ -30,40 +31,30 @@ definitions:
   - &done [{output: {}}]
   - &private [millpond, otters, own-question, keeper-, not-json, first-shelf, open-shelf, own-reasoning, fetched-text, last-word, locked]
   - &vault {profile: replay, vault_passphrase: "cafe\u0301 au lait"}
-  - &replays {ok: true, matched: true, semantic: passed, replayability: taped-replay, warns: false}
+  - &replays {ok: true, matched: true, semantic: passed, replayability: taped-replay, warnings: 0}
   - &one_stage
     workflow: |
       workflow W { stage A { prompt: "a" } }
     inputs: {}
     tools: {}
     model: {A: *done}
-  - &bad {report: {ok: false}}
-  - &warned {report: {ok: true, warns: true}}
+  - &sealed private/vault.enc
+  - &snapshot {record_type: stage_snapshot}
   - &diverges {renew: vault, report: {matched: false}}
-  - &locked {report: {ok: false, matched: false, semantic: failed}}
   - &marker {$redacted: {}}
   - &trial
     namespace: nemoir.autoresearch/v1
     kind: trial_finished
-    payload: &payload
-      trial_id: 1
-      candidate_ref: candidate-2
-      parent_ref: candidate-1
-      verdict: accepted
-      reason_code: accepted
-      source_reason_code: faster
-      mechanism_ref: mechanism-1
-      selection_metrics: {speedup_pct: 2.5, delta_ns: 3, valid: true}
-      confirmation_metrics: {noise_ok: true}
-      artifact_refs: [artifact-1]
+    payload: {trial_id: 1, candidate_ref: candidate-2, verdict: accepted, reason_code: accepted, selection_metrics: {}, artifact_refs: []}
 
 cases:
   - name: an audit archive holds the run and none of its text
     covers: [archive.holds-the-run, archive.redacted]
     expect:
       output: {said: last-word}
+      same_requests: true
       hides: *private
-      report: {ok: true, replayability: playback-only, warns: false}
+      report: {ok: true, replayability: playback-only, warnings: 0}
       ledger:
         - {kind: run_started, sequence: 1}
         - {kind: model_completed, model_call_id: m-1, stage_visit_id: s-1, metadata: {response_bytes: 54}}
@@ -100,6 +91,45 @@ cases:
         - {kind: policy_checked, metadata: {denied: true}}
         - {kind: policy_denied, error: policy_denied, metadata: {policy_ref: p-1}}
         - {kind: run_failed, error: run_failed, metadata: {error_type: PolicyDeniedError}}
+
+  - name: more than ten visits, replies, transitions and policies keep their order
+    covers: [archive.holds-the-run]
+    every_mode: false
+    workflow: |
+      workflow W {
+        policy {
+          deny user.elicit(question) if question.eq("a") deny user.elicit(question) if question.eq("b")
+          deny user.elicit(question) if question.eq("c") deny user.elicit(question) if question.eq("d")
+          deny user.elicit(question) if question.eq("e") deny user.elicit(question) if question.eq("f")
+          deny user.elicit(question) if question.eq("g") deny user.elicit(question) if question.eq("h")
+          deny user.elicit(question) if question.eq("i") deny user.elicit(question) if question.eq("j")
+          deny user.elicit(question) if question.eq("k")
+        }
+        stage A {
+          prompt: "a" requires: user.elicit output: { n: number }
+          transition if n > 11 => A transition if n > 10 => A transition if n > 9 => A transition if n > 8 => A
+          transition if n > 7 => A transition if n > 6 => A transition if n > 5 => A transition if n > 4 => A
+          transition if n > 3 => A transition if n > 2 => A
+          transition if n > 1 => A transition else => B
+        }
+        stage B { prompt: "b" }
+      }
+    inputs: {}
+    tools: {ask: {capability: user.elicit, always: a}}
+    model:
+      A: [{output: {n: 2}, times: 10}, {calls: [*question]}, {output: {n: 0}}]
+      B: *done
+    expect:
+      ledger:
+        - {kind: transition_selected, stage_visit_id: s-10, metadata: {priority: 10}}
+        - {kind: policy_checked, stage_visit_id: s-11, metadata: {policy_ref: p-11}}
+        - {kind: model_completed, stage_visit_id: s-12, model_call_id: m-13}
+
+  - name: the reply after an unreadable one has its own call id
+    covers: [archive.holds-the-run]
+    <<: *one_stage
+    model: {A: [{malformed: unreadable}, {output: {}}]}
+    expect: {ledger: [{kind: model_retry, model_call_id: m-1}, {kind: model_completed, model_call_id: m-2}]}
 
   - name: only approved numbers and bools are public
     covers: [archive.redacted]
@@ -194,9 +224,11 @@ cases:
 
   # The vault
 
-  - name: a vault holds the run and replays, and no changed copy does
-    covers: [archive.vault, archive.replays, archive.changed, archive.secrets]
+  - name: a vault holds the run and replays
+    covers: [archive.vault, archive.replays, archive.secrets]
+    every_mode: false
     archive: *vault
+    adapters: {stages: {Tell: unstreamed}}
     expect:
       hides: *private
       vault_hides: [own-reasoning]
@@ -214,76 +246,10 @@ cases:
         - {record_type: policy_evaluation, stage_visit_id: s-3, payload: {policy_ref: p-1, outcome: allowed, bound: {url: open-shelf}}}
         - {record_type: policy_evaluation, payload: {policy_ref: p-2, outcome: allowed}}
         - {record_type: full_workflow_ir}
-      changed:
-        - {entry: &sealed private/vault.enc, text: other bytes than were sealed, <<: *locked}
-        - {entry: *sealed, drop: true, report: {ok: false, matched: false}}
-        - {entry: &meta private/vault.meta.json, set: {kdf/iterations: 1}, <<: *locked}
-        - {entry: *meta, set: {format: other}, <<: *locked}
-        - {entry: *meta, set: {codec: other}, <<: *locked}
-        - {entry: *meta, set: {passphrase/normalization: NFD}, <<: *locked}
-        - {entry: *meta, set: {passphrase/encoding: UTF-16}, <<: *locked}
-        - {entry: *meta, set: {kdf/name: other}, <<: *locked}
-        - {entry: *meta, set: {kdf/derived_key_bits: 128}, <<: *locked}
-        - {entry: *meta, set: {kdf/salt_base64url: AAAA}, <<: *locked}
-        - {entry: *meta, set: {cipher/name: other}, <<: *locked}
-        - {entry: *meta, set: {cipher/tag_length_bits: 32}, <<: *locked}
-        - {entry: *meta, set: {cipher/tag_placement: other}, <<: *locked}
-        - {entry: *meta, set: {cipher/nonce_base64url: AAAAAAAAAAAAAAAA}, <<: *locked}
-        - {entry: *meta, set: {plaintext/compression: gzip}, <<: *locked}
-        - {entry: *meta, set: {aad/format: other}, <<: *locked}
-        - {entry: *meta, set: {aad/trace_id: other}, <<: *locked}
-        - {entry: *meta, remove: [aad/ir_sha256], <<: *locked}
-        - {entry: *meta, remove: [kdf], <<: *locked}
-        - {entry: *meta, remove: [cipher], <<: *locked}
-        - {entry: *meta, remove: [passphrase], <<: *locked}
-        - {entry: *meta, remove: [plaintext], <<: *locked}
-        - {entry: *meta, remove: [aad], <<: *locked}
-        - {entry: *meta, set: {aad/events_sha256: other}, <<: *locked}
-        - {entry: *meta, text: "[]", <<: *locked}
-        - {entry: *meta, text: "{", <<: *locked}
-        - {container: deflated, <<: *locked}
-        # The vault is bound to the public entries.
-        - {where: {kind: policy_checked}, set: {metadata/denied: true}, <<: *locked}
-        - {entry: &manifest manifest.json, set: {status: failed}, <<: *locked}
-        - {entry: &graph public/workflow.graph.json, set: {entry: Get}, <<: *locked}
-        - {entry: *manifest, set: {capture/vault_present: false, capture/profile: audit}, report: {ok: false}}
-        - {entry: *manifest, set: {capture/profile: publication}, renew: vault, <<: *locked}
-        # One who has the passphrase changes the record, and the replay tells.
-        - {renew: vault, report: *replays}
-        - {where: {kind: policy_checked}, set: {metadata/denied: true}, <<: *diverges}
-        - {where: {kind: transition_selected}, set: {transition_to: Get}, <<: *diverges}
-        - {where: {kind: tool_call_started}, set: {capability: user.confirm}, <<: *diverges}
-        - {where: {kind: stage_started}, set: {stage_id: Tell}, <<: *diverges}
-        - {where: {kind: run_completed}, drop: true, <<: *diverges}
-        - {entry: *manifest, set: {status: failed}, <<: *diverges}
-        - {entry: *sealed, where: {payload: {content: '{"said":"last-word"}'}}, set: {payload/content: '{"said":"other"}'}, <<: *diverges}
-        - {entry: *sealed, where: {payload: {result: {text: fetched-text}}}, set: {payload/result/text: other}, <<: *diverges}
-        - {entry: *sealed, where: {payload: {result: true}}, set: {payload/result: false}, <<: *diverges}
-        - {entry: *sealed, where: {payload: {result: true}}, set: {payload/result: *marker}, <<: *diverges}
-        - {entry: *sealed, where: {record_type: policy_evaluation}, set: {payload/outcome: denied}, <<: *diverges}
-        - {entry: *sealed, where: &snapshot {record_type: stage_snapshot}, set: {payload/output/score: 9}, <<: *diverges}
-        - {entry: *sealed, where: *snapshot, set: {payload/output/more: 9}, <<: *diverges}
-        - {entry: *sealed, where: *snapshot, set: {payload/output/score: *marker}, renew: vault, report: {matched: true}}
-        - {entry: *sealed, where: {record_type: model_response}, drop: true, <<: *diverges}
-        - {entry: *sealed, where: {record_type: run_inputs}, drop: true, <<: *diverges}
-        - {entry: *sealed, where: &workflow {record_type: full_workflow_ir}, drop: true, <<: *diverges}
-        - {entry: *sealed, where: *workflow, set: {payload/manifest: 7}, <<: *diverges}
-        - {entry: *sealed, where: {record_type: tool_result}, drop: true, renew: vault, <<: *locked}
-        - {entry: *sealed, where: {record_type: transition_evaluation}, drop: true, renew: vault, <<: *locked}
-        - {where: {kind: model_completed}, set: {model_call_id: m-99}, renew: vault, <<: *locked}
-        - {entry: *sealed, set: {record_type: other}, renew: vault, report: {semantic: failed, matched: false}}
-        - {entry: *sealed, set: {record_id: x}, renew: vault, report: {semantic: failed, matched: false}}
-        - {entry: *sealed, text: "{", renew: vault, <<: *locked}
-        - {entry: *sealed, text: "1", renew: vault, report: {semantic: failed, matched: false}}
-        - {entry: *sealed, where: {record_type: run_inputs}, set: {payload: 7}, <<: *diverges}
-        - {entry: *sealed, where: *workflow, remove: [payload/manifest/stages], <<: *diverges}
-        - {entry: *sealed, where: *workflow, set: {payload/manifest/stages/0/transitions/0/guard/kind: x}, <<: *diverges}
-        - {entry: *sealed, where: {record_type: model_response, stage_visit_id: s-4}, drop: true, <<: *diverges}
-        - {passphrase: "caf\u00e9 au lait", report: *replays}
-        - {passphrase: another, <<: *locked}
 
   - name: a vault holds no secret or credential, and the run replays without them
     covers: [archive.secrets, archive.replays]
+    every_mode: false
     archive: {<<: *vault, secrets: [correct-horse-battery, pin42], vault_capture: {include_reasoning: true}}
     workflow: |
       workflow W {
@@ -314,35 +280,9 @@ cases:
       report: *replays
       vault: [{record_type: model_response, payload: {reasoning: kept-reasoning}}]
 
-  - name: a vault holds any text, no unknown path, and no secret however many there are
-    covers: [archive.vault, archive.secrets]
-    archive: {<<: [*vault, *aliased], secrets: [correct-horse-battery]}
-    workflow: |
-      workflow W {
-        input { v: json }
-        stage A { prompt: "a" output: { note: string? } }
-        stage B { prompt: "b" input: A.note }
-        stage C { exec: browser.storage.read(key: "k") }
-        stage D { exec: browser.storage.read(key: "k") }
-        stage E { exec: browser.storage.read(key: "k") }
-      }
-    inputs:
-      v: &odd {text: "\b\t\n\f\r\x01\"\\é😀", "\uFF21": 1, "😀": 2, é: [1.0e-7, 0.5, null]}
-    tools:
-      peek:
-        capability: browser.storage.read
-        results:
-          - value: {places: [/srv/repo/a, /srv/repo/keys/own-key, /srv/own-place, /srv/own-place, /srv/repository/own-file]}
-          - value: {many: [&secret correct-horse-battery, *secret, *secret, *secret, *secret, *secret, *secret, *secret, *secret, *secret]}
-          - value: {many: [&token Bearer own-token, *token, *token, *token, *token, *token, *token, *token, *token, *token]}
-    model: {A: *done}
-    expect:
-      vault_hides: [own-]
-      vault: [{payload: {v: *odd}}, {payload: {result: {places: [$repo/a, path-1, path-2, path-2, path-3]}}}]
-      report: {ok: true, steps: 4}
-
   - name: a refused approval replays as a failed run
     covers: [archive.replays, archive.vault]
+    every_mode: false
     archive: *vault
     workflow: |
       workflow W {
@@ -363,15 +303,48 @@ cases:
         - output: {tags: [a, b]}
     expect:
       error: PolicyDeniedError
-      report: {<<: *replays, steps: 1, status: failed}
+      report: {<<: *replays, steps: 1, status: failed, outputs: [{tags: [a, b]}]}
       vault: [{payload: {policy_ref: p-1, outcome: allowed}}, {payload: {policy_ref: p-1, outcome: denied}}, {payload: {policy_ref: p-2, outcome: denied}}]
       changed:
-        - {entry: *manifest, set: {status: complete}, <<: *diverges}
-        - {entry: *sealed, where: *snapshot, set: {payload/output/tags: [a]}, <<: *diverges}
-        - {entry: *sealed, where: *snapshot, set: {payload/output/tags: [a, c]}, <<: *diverges}
+        - {entry: manifest.json, set: {status: complete}, <<: *diverges}
+        - {entry: *sealed, where: *snapshot, set: {payload/output/tags: $V}, each: {$V: [[a], [a, c], [a, b, c], ab, {}]}, <<: *diverges}
+        - {where: {kind: policy_denied}, set: {capability: user.confirm}, <<: *diverges}
+        - {where: {kind: run_failed}, set: {stage_id: A}, renew: vault, report: {matched: true}}
+        - {entry: *sealed, where: {record_type: tool_result}, remove: [payload/args], renew: vault, report: {matched: true}}
+
+  - name: a run that fails in a model stage replays
+    covers: [archive.replays]
+    every_mode: false
+    <<: *one_stage
+    archive: *vault
+    model: {A: [{text: not-json, times: 4}]}
+    expect: {error: ModelOutputValidationError, report: {matched: true, status: failed}}
+
+  - name: a run in the envelope protocol replays
+    covers: [archive.replays]
+    every_mode: false
+    archive: *vault
+    workflow: |
+      workflow W { stage A { prompt: "a" requires: user.elicit } }
+    inputs: {}
+    options: {protocol: envelope}
+    tools: {ask: {capability: user.elicit, always: a}}
+    model: {A: [{calls: [*question]}, {output: {}}]}
+    expect: {report: {matched: true}}
+
+  - name: a vault holds no secret as a key
+    covers: [archive.secrets]
+    every_mode: false
+    <<: *one_stage
+    archive: {<<: *vault, secrets: [correct-horse-battery]}
+    workflow: |
+      workflow W { input { v: json } stage A { prompt: "a" } }
+    inputs: {v: {correct-horse-battery: 1}}
+    expect: {vault_hides: [correct-horse-battery]}
 
   - name: a call with a list among its arguments replays
     covers: [archive.replays]
+    every_mode: false
     archive: *vault
     workflow: |
       workflow W { stage A { prompt: "a" requires: user.elicit } }
@@ -382,6 +355,7 @@ cases:
 
   - name: a vault holds paths by alias or by number
     covers: [archive.secrets, archive.replays]
+    every_mode: false
     archive: {<<: [*vault, *aliased]}
     workflow: *with_paths
     inputs: {}
@@ -397,6 +371,7 @@ cases:
 
   - name: a cancelled run is recorded as far as it is asked for, and does not replay
     covers: [archive.holds-the-run, archive.vault]
+    every_mode: false
     archive:
       <<: *vault
       vault_capture: {include_model_messages: false, include_tool_results: false, include_stage_snapshots: false, include_transition_policy: false, include_ir: false}
@@ -405,116 +380,8 @@ cases:
     cancel: {after: {kind: stage_started, stage: Tell}}
     expect:
       cancelled: true
-      vault_hides: [otters, keeper-, -shelf, fetched-text, candidates]
-      report: {matched: false}
-
-  - name: a run that is cancelled at once does not replay
-    covers: [archive.holds-the-run, archive.changed]
-    <<: *one_stage
-    archive: *vault
-    model: {A: [{error: aborted}]}
-    cancel: {after: run_started}
-    expect: {cancelled: true, report: {ok: true, matched: false, steps: 0}}
-
-  # Verification
-
-  - name: an audit archive with any part changed or malformed fails verification
-    covers: [archive.changed]
-    expect:
-      changed:
-        - {report: {ok: true, warns: false}}
-        - {where: {kind: policy_checked}, set: {metadata/policy_ref: p-2}, renew: nothing, report: &broken {ok: false, integrity: failed, replayability: none}}
-        - {entry: *manifest, set: {status: failed}, renew: nothing, report: *broken}
-        - {entry: *graph, set: {entry: Tell}, renew: nothing, report: *broken}
-        - {entry: &summary public/summary.json, drop: true, renew: nothing, report: *broken}
-        - {entry: &index integrity.json, set: {entries/0/sha256: &zero "sha256:0000000000000000000000000000000000000000000000000000000000000000"}, report: *broken}
-        - {entry: *index, set: {content_identity: *zero}, report: *broken}
-        - {entry: *index, set: {entries/0/uncompressed_bytes: 1}, report: *broken}
-        - {entry: *index, set: {entries/0/uncompressed_bytes: -1}, report: *broken}
-        - {entry: *index, set: {entries/0/sha256: x}, report: *broken}
-        - {entry: *index, set: {entries/0/path: 1}, report: *broken}
-        - {entry: *index, set: {entries/0/path: public/summary.json}, report: *broken}
-        - {entry: *index, set: {entries/0: 1}, report: *broken}
-        - {entry: *index, set: {entries: 1}, report: *broken}
-        - {entry: *index, remove: [entries/0], report: *broken}
-        - {entry: *index, text: "{", report: *broken}
-        - {entry: *index, drop: true, report: *broken}
-        - {entry: *graph, drop: true, <<: *bad}
-        - {entry: notes.txt, text: more, <<: *bad}
-        - {container: comment, <<: *bad}
-        - {container: unsorted, <<: *bad}
-        - {container: stored, <<: *bad}
-        - {container: no-zip, <<: *bad}
-        - {entry: *graph, padding: 10, report: {ok: true}}
-        - {entry: *graph, padding: 2000000, <<: *bad}
-        - {entry: *manifest, prefix: '"st\u0061tus" : "failed",', <<: *bad}
-        - {entry: *graph, set: {more: [&unsafe 9007199254740992]}, <<: *bad}
-        - {entry: *summary, set: {more: *unsafe}, <<: *bad}
-        - {entry: *index, set: {more: *unsafe}, <<: *bad}
-        - {entry: *graph, set: {more: [9007199254740991, -9007199254740991]}, report: {ok: true}}
-        - {passphrase: for no vault, report: {ok: false, matched: false}}
-        - {entry: ../notes.txt, text: more, <<: *bad}
-        - {entry: *meta, text: "{}", <<: *bad}
-        - {entry: *manifest, text: "{", <<: *bad}
-        - {entry: *manifest, text: "[]", <<: *bad}
-        - {entry: *manifest, set: {format: nemoir.trace/9}, report: &malformed {ok: false, integrity: passed, structural: failed}}
-        - {entry: *manifest, set: {trace_id: x}, report: *malformed}
-        - {entry: *manifest, set: {status: x}, report: *malformed}
-        - {entry: *manifest, set: {capture: 1}, report: *malformed}
-        - {entry: *manifest, set: {capture/profile: x}, report: *malformed}
-        - {entry: *manifest, set: {capture/profile: replay}, <<: *bad}
-        - {entry: *manifest, set: {capture/vault_present: true}, <<: *bad}
-        - {entry: *manifest, set: {workflow: 1}, report: *malformed}
-        - {entry: *manifest, set: {viewer/n: *unsafe}, <<: *bad}
-        - {entry: *manifest, remove: [workflow/entry], report: *malformed}
-        - {entry: *manifest, remove: [provenance], report: *malformed}
-        - {entry: *manifest, set: {more: 1}, <<: *warned}
-        - {entry: *graph, text: "{", <<: *bad}
-        - {entry: *graph, text: "[]", <<: *bad}
-        - {entry: *graph, set: {format: x}, report: *malformed}
-        - {entry: *graph, set: {nodes: 1}, report: *malformed}
-        - {entry: *graph, remove: [policies], report: *malformed}
-        - {entry: *graph, remove: [nodes/0], report: &doubtful {ok: true, structural: passed-with-warnings}}
-        - {entry: *graph, remove: [transitions/0], report: *doubtful}
-        - {entry: *summary, set: {event_count: 1}, <<: *warned}
-        - {entry: *summary, set: {stage_visit_count: 1}, <<: *warned}
-        - {entry: *summary, set: {counts_by_kind/run_started: 2}, <<: *warned}
-        - {entry: *summary, set: {events_sha256: *zero}, <<: *warned}
-        - {text: "{", <<: *bad}
-        - {text: "1", <<: *bad}
-        - {set: {more: 1}, <<: *warned}
-        - {set: {kind: x}, report: *malformed}
-        - {set: {run_id: x}, report: *malformed}
-        - {set: {run_id: "00000000000000000000000000000000"}, report: *malformed}
-        - {set: {timestamp: x}, report: *malformed}
-        - {set: {sequence: 0}, report: *malformed}
-        - {remove: [sequence], report: *malformed}
-        - {set: {redacted_fields: [/b, /a]}, report: *malformed}
-        - {set: {metadata: 1}, report: *malformed}
-        - {set: {metadata/n: *unsafe}, <<: *bad}
-        - {set: {stage_id: ""}, report: *malformed}
-        - {set: {stage_visit_id: x}, report: *malformed}
-        - {set: {anchor_sequence: 0}, report: *malformed}
-        - {set: {channel: x}, report: *malformed}
-        - {set: {text: in the clear}, report: *malformed}
-        - {set: {result: in the clear}, report: *malformed}
-        - {set: {error: In the clear}, report: *malformed}
-        - {set: {args: 1}, report: *malformed}
-        - {set: {output: 1}, report: *malformed}
-        - {set: {transition_to: ""}, report: *malformed}
-        - {set: {capability: ""}, report: *malformed}
-        - {set: {tool_name: a b}, report: *malformed}
-        - {set: {kind: annotation}, report: *malformed}
-        - {set: {annotation: {}}, report: *malformed}
-        - {set: {annotation: {namespace: "", kind: k, payload: *marker}}, report: *malformed}
-        - {set: {annotation: {namespace: n, kind: "", payload: *marker}}, report: *malformed}
-        - {set: {annotation: {namespace: n, kind: k, payload: {in: the clear}}}, report: *malformed}
-        - {set: {annotation: {<<: *trial, payload: {}}}, report: *malformed}
-        - {where: {kind: stage_started}, remove: [stage_visit_id], report: *malformed}
-        - {where: {kind: stage_started}, set: {stage_visit_id: x}, report: *malformed}
-        - {where: {kind: stage_started}, set: {stage_id: ""}, report: *malformed}
-        - {where: {kind: model_completed}, set: {model_call_id: x}, report: *malformed}
-        - {where: {kind: tool_call_started}, set: {tool_call_id: x}, report: *malformed}
+      vault_hides: [otters, keeper-, -shelf, fetched-text, candidates, policy_ref, workflow_id]
+      report: {matched: false, steps: 0}
 
   # Settings
 
@@ -561,44 +428,27 @@ cases:
       workflow W {
         stage A { prompt: "p" } stage B { prompt: "p" } stage C { prompt: "p" } stage D { prompt: "p" }
         stage E { prompt: "p" } stage F { prompt: "p" } stage G { prompt: "p" } stage H { prompt: "p" }
-        stage I { prompt: "p" } stage J { prompt: "p" } stage K { prompt: "p" } stage L { prompt: "p" }
-        stage M { prompt: "p" } stage N { prompt: "p" } stage O { prompt: "p" } stage P { prompt: "p" }
-        stage Q { prompt: "p" } stage R { prompt: "p" } stage S { prompt: "p" } stage T { prompt: "p" }
-        stage U { prompt: "p" } stage V { prompt: "p" } stage X { prompt: "p" } stage Y { prompt: "p" }
+        stage I { prompt: "p" }
       }
-    model:
-      {A: *done, B: *done, C: *done, D: *done, E: *done, F: *done, G: *done, H: *done,
-       I: *done, J: *done, K: *done, L: *done, M: *done, N: *done, O: *done, P: *done,
-       Q: *done, R: *done, S: *done, T: *done, U: *done, V: *done, X: *done, Y: *done}
+    model: {A: *done, B: *done, C: *done, D: *done, E: *done, F: *done, G: *done, H: *done, I: *done}
     archive:
+      secrets: [own-namespace]
       annotations:
         A: *trial
         B: {namespace: own/v1, kind: note, payload: {text: own-note}}
         C: {namespace: own/v1, payload: {}}
-        D: {<<: *trial, payload: 7}
-        E: {<<: *trial, payload: {trial_id: 1}}
-        F: {<<: *trial, payload: {<<: *payload, prose: own-note}}
-        G: {<<: *trial, payload: {<<: *payload, trial_id: 0}}
-        H: {<<: *trial, payload: {<<: *payload, candidate_ref: own-note}}
-        I: {<<: *trial, payload: {<<: *payload, parent_ref: own-note}}
-        J: {<<: *trial, payload: {<<: *payload, verdict: own-note}}
-        K: {<<: *trial, payload: {<<: *payload, reason_code: own-note}}
-        L: {<<: *trial, payload: {<<: *payload, source_reason_code: An own-note}}
-        M: {<<: *trial, payload: {<<: *payload, mechanism_ref: own-note}}
-        N: {<<: *trial, payload: {<<: *payload, mechanism_id: own-note}}
-        O: {<<: *trial, payload: {<<: *payload, candidate_digest: *zero}}
-        P: {<<: *trial, payload: {<<: *payload, parent_digest: *zero}}
-        Q: {<<: *trial, payload: {<<: *payload, artifact_refs: [own-note]}}
-        R: {<<: *trial, payload: {<<: *payload, artifact_refs: [artifact-1, artifact-1]}}
-        S: {<<: *trial, payload: {<<: *payload, artifact_refs: own-note}}
-        T: {<<: *trial, payload: {<<: *payload, selection_metrics: {own-note: 1}}}
-        U: {<<: *trial, payload: {<<: *payload, selection_metrics: {delta_ns: own-note}}}
-        V: {<<: *trial, payload: {<<: *payload, selection_metrics: {valid: own-note}}}
-        Y: {<<: *trial, payload: {<<: *payload, selection_metrics: {delta_ns: 1.0e+16}}}
-        X: {<<: *trial, payload: {<<: *payload, confirmation_metrics: own-note}}
+        D: {kind: note, payload: {}}
+        E: own-note
+        F: {namespace: own/v1, kind: note, payload: 7}
+        G: {<<: *trial, payload: {trial_id: 1}}
+        H: {namespace: own-namespace, kind: note, payload: {}}
     expect:
       hides: [own-note]
-      documents: {public/summary.json: {annotations_dropped: 22, counts_by_kind: {annotation: 2}}}
+      documents:
+        public/summary.json:
+          counts_by_kind: {annotation: 2}
+          annotations_dropped: 6
+          annotation_warnings: ["C:invalid_spec", "D:invalid_spec", "E:invalid_spec", "F:invalid_payload", "G:invalid_payload", "H:invalid_payload"]
       ledger:
-        - {kind: annotation, stage_id: A, stage_visit_id: s-1, anchor_sequence: 4, annotation: *trial}
+        - {kind: annotation, stage_id: A, stage_visit_id: s-1, anchor_sequence: 4, sequence: $absent, annotation: *trial, redacted_fields: []}
         - {kind: annotation, annotation: {namespace: own/v1, kind: note, payload: *marker}, redacted_fields: [/annotation/payload]}

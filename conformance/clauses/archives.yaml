@@ -25,3 +25,28 @@ clauses:
   archive.annotations:
     text: A stage's annotation is recorded if it is well-formed, and is else counted as dropped with no harm to the run.
     basis: agreed
+  archive.container:
+    text: A reader refuses a ZIP file with other entries, methods or sizes than the format allows.
+    basis: spec
+    source: NemoTrace 0.1 format contract 2
+  archive.canonical:
+    text: An archive's JSON is that of RFC 8785, with no key twice, no lone surrogate and only finite numbers.
+    basis: spec
+    source: NemoTrace 0.1 format contract 3
+  archive.findings:
+    text: >-
+      A report has one finding for each rule that is broken. What only disagrees with the summary
+      or the graph, or is unknown, is a warning.
+    basis: agreed
+  archive.provenance:
+    text: An archive claims an IR only if its hash was checked, and tells no more of a model than its name and sampling.
+    basis: agreed
+  archive.recorder:
+    text: A recorder serves one run, numbers its visits and calls in order, and takes its times from the host's clock.
+    basis: agreed
+  archive.scan:
+    text: A scan of public entries names the place and rule of each credential, private field and unsafe integer.
+    basis: agreed
+  archive.tapes:
+    text: The taped model and tools give what was recorded, in order, and fail where nothing was.
+    basis: agreed

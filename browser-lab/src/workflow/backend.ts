@@ -74,8 +74,10 @@ export async function workflowBackend(host: Host): Promise<{ hello: Hello; runJo
     }
     const { agent, runs } = kept;
     const done = await runs.during(run, () => execute(agent, run, ir, mode));
+    // Both ways to the archive must lead to this run's.
     const archive = agent.lastTraceArchiveBytes;
-    if (job.archive && archive) host.save?.(job.archive.file, archive);
+    const isLatest = archive === agent.lastTraceRecorder?.archiveBytes;
+    if (job.archive && archive && isLatest) host.save?.(job.archive.file, archive);
     if (run.workers) return ended(failure(new Error("a worker was left running"), "run"));
     return ended({ ...done, interrupted: run.interrupted });
   };

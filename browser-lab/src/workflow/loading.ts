@@ -19,6 +19,7 @@ export type RunOptions = Partial<runtime.RunOptions> &
 export interface Agent {
   stream(inputs: Record<string, unknown>, run?: RunOptions): AsyncIterable<runtime.WorkflowEvent>;
   run(inputs: Record<string, unknown>, run?: RunOptions): Promise<Partial<runtime.WorkflowResult>>;
+  lastTraceRecorder?: Pick<runtime.TraceRecorder, "archiveBytes"> | null;
   lastTraceArchiveBytes?: Uint8Array | null;
 }
 

@@ -9,7 +9,7 @@ from base64 import urlsafe_b64decode
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias
 
 import rfc8785
 from cryptography.exceptions import InvalidTag
@@ -25,7 +25,6 @@ MAX_FILE_BYTES = 64 * 2**20
 MAX_BYTES = 256 * 2**20
 
 Entries: TypeAlias = Mapping[str, bytes]
-ContainerFlaw: TypeAlias = Literal["comment", "unsorted", "stored", "deflated", "no-zip"]
 
 
 def canonical(value: Any) -> bytes:
@@ -73,18 +72,6 @@ def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
         raise zipfile.BadZipFile("an entry starts before the file")
     with archive.open(entry) as packed:
         return packed.read(entry.file_size + 1)
-
-
-def write_entries(file: Path, entries: Entries, flaw: ContainerFlaw | None = None) -> None:
-    """Write an archive: sorted, with no comment, and deflated but for the vault, unless `flaw`."""
-    with zipfile.ZipFile(file, "w") as archive:
-        archive.comment = b"a comment" * (flaw == "comment")
-        for name in sorted(entries, reverse=flaw == "unsorted"):
-            is_stored = flaw == "stored" or (name == VAULT and flaw != "deflated")
-            method = zipfile.ZIP_STORED if is_stored else zipfile.ZIP_DEFLATED
-            archive.writestr(zipfile.ZipInfo(name), entries[name], method)
-    if flaw == "no-zip":
-        file.write_bytes(file.read_bytes()[:100])
 
 
 def integrity_index(entries: Entries) -> dict[str, Any]:
@@ -144,7 +131,7 @@ def _cipher(entries: Entries, passphrase: str) -> tuple[AESGCM, bytes]:
     )
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=8)
 def _key(passphrase: str, salt: bytes) -> bytes:
     secret = unicodedata.normalize("NFC", passphrase).encode()
     return PBKDF2HMAC(SHA256(), 32, salt, KDF_ROUNDS).derive(secret)

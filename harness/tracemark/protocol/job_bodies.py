@@ -135,6 +135,52 @@ class ArchiveJob(TypedDict):
     passphrase: str | None
 
 
+ArchiveFunction: TypeAlias = Literal[
+    "to_canonical_bytes",
+    "parse_json_strict",
+    "safe_model_descriptor",
+    "load_generated_provenance",
+    "scan_cleartext_entries",
+    "encrypt_vault_records",
+    "decrypt_vault_records",
+    "recorder",
+    "resolve_trace_recorder",
+    "no_op_recorder",
+    "set_clock",
+    "set_policy_tape",
+    "properties",
+    "begin_run",
+    "finish_run",
+    "begin_stage_visit",
+    "begin_model_call",
+    "begin_tool_call",
+    "record_run_inputs",
+    "record_run_error",
+    "record_model_request",
+    "record_model_response",
+    "record_tool_result",
+    "record_tool_error",
+    "record_policy_evaluation",
+    "record_transition_evaluation",
+    "record_annotation",
+    "observe_workflow_event",
+    "consume_taped_policy",
+    "taped_model",
+    "complete",
+    "taped_tools",
+    "get_by_name",
+    "call",
+]
+
+
+class ArchiveCallsJob(TypedDict):
+    """Make `calls` of the NemoTrace library, each a name and arguments. Archives go in `folder`."""
+
+    workflow: str | JsonObject
+    folder: str
+    calls: list[list[Json]]
+
+
 class PublicApiJob(TypedDict):
     """Answer `question` for each of `names`."""
 
@@ -251,5 +297,12 @@ class LoopJob(TypedDict):
 
 
 JobBody: TypeAlias = (
-    LoopJob | WorkflowJob | ArchiveJob | CellsJob | AgentJob | SessionJob | PublicApiJob
+    LoopJob
+    | WorkflowJob
+    | ArchiveJob
+    | ArchiveCallsJob
+    | CellsJob
+    | AgentJob
+    | SessionJob
+    | PublicApiJob
 )

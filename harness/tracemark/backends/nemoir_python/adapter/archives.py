@@ -11,7 +11,8 @@ from .link import Fields
 
 # A vault's key takes 600,000 rounds, and a case opens many copies of one vault.
 vars(hashlib)["pbkdf2_hmac"] = lru_cache(maxsize=8)(hashlib.pbkdf2_hmac)
-_LEVELS = ("ok", "integrity", "structural", "semantic", "replayability")
+_REPORTED: tuple[str, ...] = ("ok", "content_identity", "errors", "warnings")
+_REPORTED += ("integrity", "structural", "semantic", "replayability")
 
 
 def trace_config(recording: Fields) -> Any:
@@ -33,15 +34,22 @@ def trace_config(recording: Fields) -> Any:
 async def examine(job: Fields) -> Fields:
     """Verify the job's archive, or with a passphrase replay it."""
     file, report = Path(job["file"]), {}
+    outputs: list[object] = []
+
+    async def note(event: Any) -> None:
+        if event.kind == "stage_completed":
+            outputs.append(event.output)
+
     if job["passphrase"] is None:
         verified = runtime.verify_archive(file)
     else:
-        replay = await runtime.replay_trace(file, job["passphrase"])
+        replay = await runtime.replay_trace(file, job["passphrase"], event_sink=note)
         verified = replay.verification
         report = {
             "matched": replay.matched,
+            "divergences": replay.divergences,
             "steps": replay.steps,
             "status": replay.replayed_status,
+            "outputs": outputs,
         }
-    levels = {level: getattr(verified, level) for level in _LEVELS}
-    return report | levels | {"warns": bool(verified.warnings)}
+    return report | {name: getattr(verified, name) for name in _REPORTED}

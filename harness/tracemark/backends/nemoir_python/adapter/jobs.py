@@ -5,12 +5,14 @@ import importlib
 import json
 from contextlib import aclosing, nullcontext
 from functools import lru_cache
-from typing import Any
+from pathlib import Path
+from typing import Any, cast
 from urllib.parse import urlsplit
 
 import nemoir_runtime as runtime
 
 from .agents import Agent, Loaded
+from .archive_library import Library
 from .archives import examine
 from .compiler import Compiler
 from .confinement import allowed
@@ -37,7 +39,7 @@ class JobRunner:
         job = order["job"]
         allowed.folder, allowed.port = job.get("folder"), urlsplit(order.get("provider_url")).port
         if order["kind"] == "archive":
-            return await _examine(job)
+            return await self._examine(job)
         if order["kind"] == "public_api":
             return _answer(job)
         if "ir" in job:
@@ -52,6 +54,17 @@ class JobRunner:
             importlib.invalidate_caches()
         with installed(loaded.package) if loaded.package and "archive" in job else nullcontext():
             return await self._execute(order, loaded, harness) | {"ir": loaded.ir}
+
+    async def _examine(self, job: Fields) -> Fields:
+        try:
+            if "calls" not in job:
+                return {"status": "completed", "output": await examine(job)}
+            manifest = cast(Loaded, self._load(json.dumps(job["workflow"]))).manifest
+            library = Library(manifest, Path(job["folder"]))
+            results = [await library.result_of(*call) for call in job["calls"]]
+            return {"status": "completed", "output": {"results": results}}
+        except Exception as error:
+            return failure(error, "run")
 
     async def _run_ir(self, order: Fields, harness: Harness) -> Fields:
         job = order["job"]
@@ -148,12 +161,5 @@ def _answer(job: Fields) -> Fields:
         return {"status": "completed", "output": answer(job)}
     except UnsupportedError as error:
         return {"status": "unsupported", "message": str(error)}
-    except Exception as error:
-        return failure(error, "run")
-
-
-async def _examine(job: Fields) -> Fields:
-    try:
-        return {"status": "completed", "output": await examine(job)}
     except Exception as error:
         return failure(error, "run")
