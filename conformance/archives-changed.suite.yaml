@@ -20,6 +20,7 @@ definitions:
   - &no_object [null, 7, []]
   - &sound {ok: true, errors: 0, warnings: 0, integrity: passed, structural: passed, replayability: playback-only}
   - &warned {<<: *sound, warnings: 1}
+  - &refused {ok: false}
   - &broken {ok: false, integrity: failed, replayability: none}
   - &unread {<<: *broken, structural: failed, errors: 1}
   - &malformed {ok: false, integrity: passed, structural: failed, replayability: none, errors: 1}
@@ -32,45 +33,47 @@ cases:
     covers: [archive.container]
     expect:
       changed:
-        - {report: *sound}
-        - {container: extra-fields, report: *sound}
-        - {container: comment, report: *unread}
-        - {container: unsorted, report: *unread}
-        - {container: duplicate, report: *unread}
-        - {container: stored, report: *unread}
-        - {container: no-zip, report: *unread}
-        - {container: bad-directory, report: *unread}
-        - {entry: $V, text: more, each: {$V: [notes.txt, ../notes.txt, /manifest.json, public/]}, report: *unread}
-        - {entry: $V, drop: true, each: {$V: [*index, *manifest, *graph, public/events.ndjson]}, report: *unread}
-        - {entry: *summary, drop: true, report: *sound}
+        - {report: {ok: true}}
+        - {container: comment, report: *refused}
+        - {container: unsorted, report: *refused}
+        - {container: duplicate, report: *refused}
+        - {container: stored, report: *refused}
+        - {container: no-zip, report: *refused}
+        - {container: bad-directory, report: *refused}
+        - {entry: $V, text: more, each: {$V: [notes.txt, ../notes.txt, /manifest.json, public/]}, report: *refused}
+        - {entry: $V, drop: true, each: {$V: [*index, *manifest, *graph, public/events.ndjson]}, report: *refused}
+        - {entry: *summary, drop: true, report: {ok: true}}
 
   - name: an archive over a limit of size is refused
     covers: [archive.container]
     expect:
       changed:
-        - {container: large-file, report: *unread}
-        - {container: large-entry, report: *unread}
-        - {container: large-total, report: *unread}
-        - {container: high-ratio, report: *unread}
-        - {entry: *graph, padding: 20000, report: *sound}
-        - {entry: *graph, padding: 200000, report: *unread}
+        - {container: large-file, report: *refused}
+        - {container: large-entry, report: *refused}
+        - {container: large-total, report: *refused}
+        - {container: high-ratio, report: *refused}
+        - {entry: *graph, padding: 20000, report: {ok: true}}
+        - {entry: *graph, padding: 200000, report: *refused}
 
   - name: an entry that is a symbolic link is refused
     covers: [archive.container]
-    expect: {changed: [{container: symlink, report: {ok: false}}]}
+    expect: {changed: [{container: symlink, report: *refused}]}
 
   - name: an entry that cannot be unpacked gets a report
-    covers: [archive.container]
-    expect: {changed: [{container: encrypted, report: *unread}, {container: bad-stream, report: *unread}]}
+    covers: [archive.always-reports]
+    expect: {changed: [{container: encrypted, report: *refused}, {container: bad-stream, report: *refused}]}
 
   - name: an index that is no object gets a report
-    covers: [archive.changed]
-    expect: {changed: [{entry: *index, text: "null", report: {ok: false}}]}
+    covers: [archive.always-reports]
+    expect: {changed: [{entry: *index, text: "null", report: *refused}]}
 
   - name: an entry that does not fit the index fails verification
     covers: [archive.changed, archive.findings]
     expect:
       changed:
+        - {container: extra-fields, report: *sound}
+        - {container: no-zip, report: *unread}
+        - {entry: *graph, drop: true, report: *unread}
         # Its digest and its length.
         - {entry: $V, padding: 1, renew: nothing, each: {$V: [*manifest, *graph, *summary]}, report: {<<: *broken, errors: 2}}
         - {entry: *summary, drop: true, renew: nothing, report: {<<: *broken, structural: passed, errors: 1}}
@@ -102,7 +105,7 @@ cases:
         - {entry: *manifest, remove: [$F], each: {$F: [created_at, provenance, integrity, viewer, workflow/id, workflow/ir_sha256, workflow/exits]}, report: *malformed}
         - {entry: *manifest, set: {capture/profile: x}, report: *malformed}
         - {entry: *manifest, set: {capture/profile: publication}, report: *sound}
-        - {entry: *manifest, set: {capture/profile: replay}, report: &refused {ok: false, integrity: passed, errors: 1}}
+        - {entry: *manifest, set: {capture/profile: replay}, report: &inconsistent {ok: false, integrity: passed, errors: 1}}
         - {entry: *manifest, set: {capture/vault_present: true}, report: *malformed}
         - {entry: *manifest, set: {more: 1}, report: *warned}
         # These leave no profile either.
@@ -110,13 +113,13 @@ cases:
         - {entry: *manifest, text: $V, each: {$V: ["null", "7", "[]"]}, report: {<<: *malformed, errors: 2}}
         - {entry: *manifest, text: "{", report: {<<: *unread, errors: 2}}
         - {entry: *manifest, prefix: '"st\u0061tus" : "failed",', report: {<<: *unread, errors: 2}}
-        - {entry: $V, text: "{}", each: {$V: [*meta, *sealed]}, report: *refused}
+        - {entry: $V, text: "{}", each: {$V: [*meta, *sealed]}, report: *inconsistent}
         - {entry: *graph, text: "{", report: *unread}
         - {entry: *graph, text: $V, each: {$V: ["null", "7", "[]"]}, report: &only_malformed {<<: *malformed, warnings: 0}}
         - {entry: *graph, set: {$F: 7}, each: {$F: [format, nodes]}, report: *only_malformed}
         - {entry: *graph, remove: [$F], each: {$F: [nodes, entry, policies]}, report: *only_malformed}
         - {entry: $E, set: {viewer: [$V]}, each: {$E: [*manifest, *graph], $V: [*unsafe, -9007199254740992, 1.0e+16]}, report: *malformed}
-        - {entry: *summary, set: {more: *unsafe}, report: *refused}
+        - {entry: *summary, set: {more: *unsafe}, report: *inconsistent}
         - {entry: *graph, set: {more: [9007199254740991, -9007199254740991, 9007199254740991.0, -9007199254740991.0, 0.5, null]}, report: *sound}
         - {passphrase: for no vault, report: {ok: false, matched: false, semantic: failed, errors: 1}}
 

@@ -486,12 +486,12 @@ cases:
         - *unfit
 
   - name: text that starts with a tilde is recorded
-    covers: [archive.vault]
+    covers: [archive.plain-text]
     expect:
       library: [{call: [recorder, *vault]}, *begin, {call: [record_run_inputs, {v: ~5 otters}]}]
 
   - name: plain text is not taken for a path in the working folder
-    covers: [archive.vault]
+    covers: [archive.plain-text]
     expect:
       library:
         - {call: [recorder, {<<: *vault, path_aliases: {$here: .}}]}

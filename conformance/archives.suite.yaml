@@ -126,7 +126,7 @@ cases:
         - {kind: model_completed, stage_visit_id: s-12, model_call_id: m-13}
 
   - name: the reply after an unreadable one has its own call id
-    covers: [archive.holds-the-run]
+    covers: [archive.call-ids]
     <<: *one_stage
     model: {A: [{malformed: unreadable}, {output: {}}]}
     expect: {ledger: [{kind: model_retry, model_call_id: m-1}, {kind: model_completed, model_call_id: m-2}]}
@@ -333,7 +333,7 @@ cases:
     expect: {report: {matched: true}}
 
   - name: a vault holds no secret as a key
-    covers: [archive.secrets]
+    covers: [archive.secret-keys]
     every_mode: false
     <<: *one_stage
     archive: {<<: *vault, secrets: [correct-horse-battery]}

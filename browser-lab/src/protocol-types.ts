@@ -79,6 +79,7 @@ export type Job =
       models?: never;
       question?: never;
       variables?: never;
+      workflow?: never;
     })
   | (WorkflowJob & {
       agent?: never;
@@ -87,10 +88,21 @@ export type Job =
       prompt?: never;
       question?: never;
       variables?: never;
+      workflow?: never;
     })
   | (ArchiveJob & {
       agent?: never;
       execute?: never;
+      models?: never;
+      prompt?: never;
+      question?: never;
+      variables?: never;
+      workflow?: never;
+    })
+  | (ArchiveCallsJob & {
+      agent?: never;
+      execute?: never;
+      file?: never;
       models?: never;
       prompt?: never;
       question?: never;
@@ -103,6 +115,7 @@ export type Job =
       models?: never;
       prompt?: never;
       question?: never;
+      workflow?: never;
     })
   | (AgentJob & {
       execute?: never;
@@ -111,6 +124,7 @@ export type Job =
       prompt?: never;
       question?: never;
       variables?: never;
+      workflow?: never;
     })
   | (SessionJob & {
       agent?: never;
@@ -119,6 +133,7 @@ export type Job =
       prompt?: never;
       question?: never;
       variables?: never;
+      workflow?: never;
     })
   | (PublicApiJob & {
       agent?: never;
@@ -127,6 +142,7 @@ export type Job =
       models?: never;
       prompt?: never;
       variables?: never;
+      workflow?: never;
     });
 export type LoopJobTools = LoopTool[];
 export type OutputFields = {
@@ -149,6 +165,12 @@ export type GivenAs = "mapping" | "spec" | "name" | "adapter";
 export type RunReasoning = "none" | "raw" | null;
 export type JobHostCodeModel = "missing" | "unfinished" | "discreet" | "thinking" | null;
 export type GivenTo = "run" | "agent";
+export type Workflow =
+  | string
+  | {
+      [k: string]: Json;
+    };
+export type ArchiveCallsJobCalls = Json[][];
 export type Cells = JobCell[];
 export type JobMethodParams = JobParam[];
 export type Methods = JobMethod[];
@@ -163,7 +185,7 @@ export type Steps = {
   [k: string]: Json;
 }[];
 export type Question = "capability" | "is_runtime_error" | "is_read_only";
-export type Calls = AnswerCall[];
+export type AnswerMessageCalls = AnswerCall[];
 export type Finish = "stop" | "length" | "interrupt" | "content_filter" | "none";
 export type Stream = AnswerPiece[];
 export type Cancel = "signal" | "close" | null;
@@ -993,6 +1015,14 @@ export interface ArchiveJob {
   passphrase: string | null;
 }
 /**
+ * Make `calls` of the NemoTrace library, each a name and arguments. Archives go in `folder`.
+ */
+export interface ArchiveCallsJob {
+  workflow: Workflow;
+  folder: string;
+  calls: ArchiveCallsJobCalls;
+}
+/**
  * Run cells in order on one VM, whose host has these `fields` and methods (`tools`).
  */
 export interface CellsJob {
@@ -1125,7 +1155,7 @@ export interface AnswerMessage {
   /**
    * @default []
    */
-  calls?: Calls;
+  calls?: AnswerMessageCalls;
   /**
    * @default "stop"
    */

@@ -26,7 +26,7 @@ clauses:
     text: A stage's annotation is recorded if it is well-formed, and is else counted as dropped with no harm to the run.
     basis: agreed
   archive.container:
-    text: A reader refuses a ZIP file with other entries, methods or sizes than the format allows.
+    text: A reader refuses a ZIP file with links, or other entries, methods or sizes than the format allows.
     basis: spec
     source: NemoTrace 0.1 format contract 2
   archive.canonical:
@@ -50,3 +50,15 @@ clauses:
   archive.tapes:
     text: The taped model and tools give what was recorded, in order, and fail where nothing was.
     basis: agreed
+  archive.call-ids:
+    text: Each request of a model has its own id in the ledger, also after one that got no readable reply.
+    basis: safety
+  archive.secret-keys:
+    text: A vault holds no registered secret as the key of an object.
+    basis: safety
+  archive.always-reports:
+    text: Verification answers a damaged file with a report, and does not raise.
+    basis: safety
+  archive.plain-text:
+    text: The vault stores text that is no path as it is.
+    basis: safety
