@@ -6,7 +6,13 @@ import { join } from "node:path";
 import { allowServer, skipWaits } from "./node-browser.ts";
 import { installedCompiler, stdioTransport } from "./node-host.ts";
 import { failure, serve } from "./protocol.ts";
-import type { ActionProtocol, ArchiveCallsJob, ArchiveJob, PublicApiJob, WorkflowJob } from "./protocol-types.ts";
+import type {
+  ActionProtocol,
+  ArchiveCallsJob,
+  ArchiveJob,
+  PublicApiJob,
+  WorkflowJob,
+} from "./protocol-types.ts";
 import type { Authored, Generated } from "./workflow/compiler.ts";
 import { scriptedEngine } from "./workflow/engine.ts";
 
@@ -53,7 +59,8 @@ await serve(transport, { ...hello, features, modes: MODES }, async (order, harne
   try {
     if ("calls" in job) {
       const { ir } = (await compiler.generate(job.workflow as Authored, "web")) as Generated;
-      const save = (name: string, bytes: Uint8Array) => writeFileSync(join(job.folder, name), bytes);
+      const save = (name: string, bytes: Uint8Array) =>
+        writeFileSync(join(job.folder, name), bytes);
       return { status: "completed", output: { results: await callLibrary(job.calls, ir, save) } };
     }
     const { file, passphrase } = job;

@@ -1,6 +1,17 @@
 # The causes that the Python and the web backends share.
 version: 2
 causes:
+  verifier-raises: 'Verification raises, and gives no report, if `integrity.json` is `null`. On
+    Python it also does for an encrypted entry or a damaged deflate stream, since only `BadZipFile`
+    is caught.'
+  link-entry-verifies: 'An archive passes verification though an entry is marked as a symbolic link.
+    The reader does not look at the entries'' modes.'
+  reply-under-earlier-id: 'After an unreadable reply, the ledger gives the next reply the id of the
+    earlier request. The failed call stays at the head of the recorder''s queue.'
+  failed-stage-not-replayed: 'A run that fails in a model stage does not replay. Replies find their
+    stage through the stage''s snapshot, which only a completed stage has.'
+  secret-key-in-vault: 'A registered secret stays in the vault if it is the key of an object. The
+    scanner reads only values.'
   result-not-serializable: "A result that holds itself, or on Python a date in a model stage, ends the run with an error of the
     language. The preview and the tool message serialize it with no check, and Python's check of
     outputs looks for no cycle."

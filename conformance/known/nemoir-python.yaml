@@ -3,6 +3,9 @@ backend: nemoir-python
 extends: nemoir-causes.yaml
 seen: compiler 0.1.10, nemoir-runtime 0.11.1
 causes:
+  text-taken-for-path: 'The vault resolves every string as a path. With an alias of the working
+    folder, all plain text becomes a path such as `path-1`; text that starts with `~` and names no
+    user raises `RuntimeError`.'
   eq-guard-compares-as-written: An `eq` guard does not resolve paths, and never finds a path equal to a
     string. `_evaluate_guard` uses `==`, where the method `eq` uses `_eq`.
   client-headers-passed-on: With `default_headers`, every Responses request fails. `_get_client` takes the
@@ -44,6 +47,49 @@ causes:
   structured-literal-not-generated: The Python target refuses an object, an array or null as an exec argument,
     which the frontend and the web target take. Its generator reports an unsupported literal value.
 failures:
+  - suite: tracemark:conformance/archives-changed.suite.yaml
+    case: an entry that cannot be unpacked gets a report
+    cause: verifier-raises
+    fails:
+      - 'changed[0].report.ok: expected false, got nothing'
+      - 'changed[1].report.ok: expected false, got nothing'
+  - suite: tracemark:conformance/archives-changed.suite.yaml
+    case: an index that is no object gets a report
+    cause: verifier-raises
+    fails:
+      - 'changed[0].report.ok: expected false, got nothing'
+  - suite: tracemark:conformance/archives-changed.suite.yaml
+    case: an entry that is a symbolic link is refused
+    cause: link-entry-verifies
+    fails:
+      - 'changed[0].report.ok: expected false, got true'
+  - suite: tracemark:conformance/archives.suite.yaml
+    case: the reply after an unreadable one has its own call id
+    cause: reply-under-earlier-id
+    fails:
+      - 'ledger[1]: expected {"kind": "model_completed", "model_call_id": "m-2"}, got no such record'
+      - 'the archive: the ledger''s record of model_completed is wrong at .model_call_id'
+  - suite: tracemark:conformance/archives.suite.yaml
+    case: a run that fails in a model stage replays
+    cause: failed-stage-not-replayed
+    fails:
+      - 'report.matched: expected true, got false'
+  - suite: tracemark:conformance/archives-library.suite.yaml
+    case: plain text is not taken for a path in the working folder
+    cause: text-taken-for-path
+    fails:
+      - 'library[3].args.path_ref: expected "path-1", got "path-2"'
+  - suite: tracemark:conformance/archives-library.suite.yaml
+    case: text that starts with a tilde is recorded
+    cause: text-taken-for-path
+    fails:
+      - 'library[2].raises: expected false, got "RuntimeError"'
+  - suite: tracemark:conformance/archives.suite.yaml
+    case: a vault holds no secret as a key
+    cause: secret-key-in-vault
+    fails:
+      - 'vault_hides: expected no "correct-horse-battery", got that text'
+      - 'the archive: it holds a registered secret'
   - suite: tracemark:conformance/archives.suite.yaml
     case: a call with a list among its arguments replays
     cause: list-argument-not-replayed

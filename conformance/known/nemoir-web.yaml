@@ -3,6 +3,9 @@ backend: nemoir-web
 extends: nemoir-causes.yaml
 seen: compiler 0.1.10, web-runtime 0.6.1
 causes:
+  envelope-not-replayed: 'A run that calls a tool in the envelope protocol, the generated agent''s
+    default, does not replay. The vault does not say which protocol was used, and the replay takes
+    the native one.'
   shared-value-taken-for-cycle: An output that holds one list or object twice is refused as no JSON. `isJsonSafeValue`
     keeps every value that it has seen, and not only those that it is inside.
   tool-choice-plain-error: When no one tool fits a deterministic stage, a plain `Error` is thrown, and only
@@ -58,6 +61,38 @@ causes:
     `parsePlainStageOutput` should leave `kind` alone when the stage declares it.
   plus-sign-not-repaired: A number with a plus sign, such as `+3`, is not repaired, and costs a retry.
 failures:
+  - suite: tracemark:conformance/archives-changed.suite.yaml
+    case: an index that is no object gets a report
+    cause: verifier-raises
+    fails:
+      - 'changed[0].report.ok: expected false, got nothing'
+  - suite: tracemark:conformance/archives-changed.suite.yaml
+    case: an entry that is a symbolic link is refused
+    cause: link-entry-verifies
+    fails:
+      - 'changed[0].report.ok: expected false, got true'
+  - suite: tracemark:conformance/archives.suite.yaml
+    case: the reply after an unreadable one has its own call id
+    cause: reply-under-earlier-id
+    fails:
+      - 'ledger[1]: expected {"kind": "model_completed", "model_call_id": "m-2"}, got no such record'
+      - 'the archive: the ledger''s record of model_completed is wrong at .model_call_id'
+  - suite: tracemark:conformance/archives.suite.yaml
+    case: a run in the envelope protocol replays
+    cause: envelope-not-replayed
+    fails:
+      - 'report.matched: expected true, got false'
+  - suite: tracemark:conformance/archives.suite.yaml
+    case: a run that fails in a model stage replays
+    cause: failed-stage-not-replayed
+    fails:
+      - 'report.matched: expected true, got false'
+  - suite: tracemark:conformance/archives.suite.yaml
+    case: a vault holds no secret as a key
+    cause: secret-key-in-vault
+    fails:
+      - 'vault_hides: expected no "correct-horse-battery", got that text'
+      - 'the archive: it holds a registered secret'
   - suite: tracemark:conformance/cancellation.suite.yaml
     case: a bad reply is not retried
     cause: cancelled-stage-goes-on

@@ -62,7 +62,9 @@ export async function callLibrary(calls: unknown[][], ir: unknown, save: Save) {
   }
 
   function hook(name: string, args: unknown[]): unknown {
-    const given = args.map((arg, at) => (at === OPTIONS_AT[name] ? camelCased(arg as object) : arg));
+    const given = args.map((arg, at) =>
+      at === OPTIONS_AT[name] ? camelCased(arg as object) : arg,
+    );
     return Reflect.apply(Reflect.get(held(), camelCase(name)), held(), given);
   }
 

@@ -1,6 +1,11 @@
 // NemoTrace: the recorder's configuration for a job, and the runtime's report on an archive.
 
-import { replayTrace, type TraceConfig, verifyArchive, type WorkflowEvent } from "@nemoir/web-runtime";
+import {
+  replayTrace,
+  type TraceConfig,
+  verifyArchive,
+  type WorkflowEvent,
+} from "@nemoir/web-runtime";
 import type { JobRecording } from "../protocol-types.ts";
 
 /** Only what the job sets, so that the runtime's own defaults are judged. */
