@@ -340,7 +340,7 @@ def interfaces() -> Iterator[tuple[str, str, tuple[int, ...], Callable[[int], Co
     yield "`tracemark simulate`", "stages", (5, 50), partial(on_workflow, "simulate")
     yield "`simulate --out`", "stages", (5, 50), generate
     yield "`test --mutate`", "stages", (5, 50), mutate
-    yield "`tracemark fuzz`", "examples", (10, 300, 3000), fuzz
+    yield "`tracemark fuzz`", "examples", (100, 1000), fuzz
     yield "`tracemark import`", "rounds", (10, 100), import_archive
     yield "`tracemark diff`, workflows", "stages", (5, 50), diff_workflows
     yield "`tracemark diff`, traces", "events", (100, 10_000, 100_000), diff
