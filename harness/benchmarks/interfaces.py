@@ -13,7 +13,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from time import perf_counter
-from typing import NamedTuple
+from typing import NamedTuple, cast
 from urllib.request import urlopen
 
 import tracemark
@@ -22,6 +22,7 @@ from tracemark._support.settings import Settings
 from tracemark._support.values import JsonObject
 from tracemark.kinds.archive.case import ArchiveCase
 from tracemark.protocol.events import Event
+from tracemark.protocol.job_bodies import ArchiveJob
 from tracemark.protocol.trace import dump_trace
 
 ROOT = Path(__file__).parents[2]
@@ -281,7 +282,10 @@ def record_archive(rounds: int) -> Path:
     """The published Python runtime's archive of a run with a tool call in each round."""
     file, replies = Path(f"{rounds}.nemotrace").absolute(), list[JsonObject]()
     for number in range(1, rounds + 1):
-        call = {"tool": "get", "args": {"url": f"mock://pages/{number}", "method": "GET"}}
+        call: JsonObject = {
+            "tool": "get",
+            "args": {"url": f"mock://pages/{number}", "method": "GET"},
+        }
         replies += [{"calls": [call]}, {"output": {"done": number == rounds}}]
     archive = {"profile": "replay", "vault_passphrase": PASSPHRASE}
     case = tracemark.parse_case(
@@ -304,7 +308,8 @@ def record_archive(rounds: int) -> Path:
             "archive": case.archive.model_dump() | {"file": str(file)},
             "folder": str(file.parent),
         }
-        job = replace(plan.job, body=plan.job.body | kept, mode=plan.modes[0].name)
+        body = cast(ArchiveJob, {**plan.job.body, **kept})
+        job = replace(plan.job, body=body, mode=plan.modes[0].name)
         backend.run(job, plan.script.player())
     return file
 
