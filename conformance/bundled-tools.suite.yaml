@@ -349,6 +349,13 @@ cases:
       console: [Which animal?, Which bird?, 1. coot, 2. grebe]
       each: {tool_call_completed: [{preview: an otter}, {preview: heron}, {preview: coot}, {preview: grebe}, {preview: coot}, {preview: grebe}, {preview: "17"}]}
 
+  - name: the twelfth option is chosen by its number
+    covers: [bundled.ask]
+    workflow: *dialogs
+    bundled: {confirm_user: {}, ask_user: {always: "12\n"}}
+    model: {A: [{calls: [{tool: ask_user, args: {question: Which?, options: [a, b, c, d, e, f, g, h, i, j, k, last-word]}}]}, *done]}
+    expect: {requests: [{}, {results: [last-word]}]}
+
   - name: two bad answers, no console or a blank question are errors
     covers: [bundled.ask]
     workflow: *dialogs

@@ -122,6 +122,29 @@ cases:
       requests: [{}, {results: [{jar: [null]}]}, {results: [/shelf/jar]}]
       each: {tool_call_completed: [{}, {preview: /shelf/jar}]}
 
+  - name: whatever a tool raises is feedback, in its own words
+    covers: [host.any-error]
+    workflow: *with_tool
+    tools:
+      peek:
+        <<: *reading
+        results:
+          - value: {$raise: lookup}
+          - value: {$raise: type}
+          - value: {$raise: timeout}
+          - value: {$raise: io}
+          - value: {$raise: custom}
+          - value: {$raise: bare}
+    model: {A: [{<<: *call, times: 6}, *done]}
+    expect:
+      requests: [{}, &told {results: [raised by the host]}, *told, *told, *told, *told, *told]
+      each: {tool_call_failed: [&words {message_contains: raised by the host}, *words, *words, *words, *words, *words]}
+
+  - name: an error of the user's own class is wrapped in a deterministic stage
+    covers: [host.any-error]
+    tools: {peek: {<<: *reading, always: {$raise: custom}}}
+    expect: {error: ToolInvocationError, error_mentions: [peek, raised by the host]}
+
   - name: a tool's own denial ends a deterministic stage as a denial
     covers: [host.own-errors]
     workflow: |

@@ -187,6 +187,29 @@ cases:
     model: {A: [{calls: *both, fragments: {size: 6, ids: every, repeat_name: true}}, *good]}
     expect: *answered
 
+  - name: twelve streamed calls keep their order
+    covers: [config.calls]
+    workflow: *with_tool
+    tools: *shelf
+    model:
+      A:
+        - fragments: {whole: true}
+          calls: &twelve
+            - {tool: peek, args: {key: k0}}
+            - {tool: peek, args: {key: k1}}
+            - {tool: peek, args: {key: k2}}
+            - {tool: peek, args: {key: k3}}
+            - {tool: peek, args: {key: k4}}
+            - {tool: peek, args: {key: k5}}
+            - {tool: peek, args: {key: k6}}
+            - {tool: peek, args: {key: k7}}
+            - {tool: peek, args: {key: k8}}
+            - {tool: peek, args: {key: k9}}
+            - {tool: peek, args: {key: k10}}
+            - {tool: peek, args: {key: k11}}
+        - *good
+    expect: {calls: *twelve}
+
   - name: calls beside text are made, and do not come back in the next reply
     covers: [config.calls]
     workflow: *with_tool
@@ -199,7 +222,7 @@ cases:
     workflow: *with_tool
     tools: *shelf
     model: {A: [&cut {calls: [{tool: peek, raw_args: '{"key": "le'}]}, *good]}
-    expect: &retried {calls: [], output: {n: 1}, each: {model_retry: [{category: tool_call_parse}]}}
+    expect: &retried {calls: [], output: {n: 1}, each: {model_retry: [{category: tool_call_parse, message_contains: arguments}]}}
 
   - name: arguments that are a list cost a retry
     covers: [config.bad-arguments]
@@ -265,6 +288,24 @@ cases:
     covers: [config.failure, stream.failure]
     model: {A: [{stream: ['{"n": 1}'], error: overloaded}, {status: 400, optional: true, times: 3}]}
     expect: {error: ModelProviderError}
+
+  - name: an error in the middle of a stream costs no retry of the stage
+    covers: [config.failure, retry.provider-failure]
+    provider: &once {settings: {max_retries: 0}}
+    model: {A: [{stream: ['{"n"'], error: overloaded}]}
+    expect: {<<: *failed, absent: [model_retry]}
+
+  - name: a rate limit ends the run like any other error
+    covers: [config.failure]
+    provider: *once
+    model: {A: [{status: 429}]}
+    expect: *failed
+
+  - name: a dropped connection ends the run like any other error
+    covers: [config.failure]
+    provider: *once
+    model: {A: [{disconnect: true}]}
+    expect: *failed
 
   # Reasoning
 
@@ -389,6 +430,12 @@ cases:
     provider: {settings: {api: responses, timeout: 0.05, max_retries: 0}}
     model: {A: [*silence]}
     expect: {error: ModelProviderError}
+
+  - name: a dropped Responses connection ends the run
+    covers: [config.failure]
+    provider: {settings: {api: responses, max_retries: 0}}
+    model: {A: [{disconnect: true}]}
+    expect: *failed
 
   - name: a Responses body that is no JSON ends the run
     covers: [config.failure]

@@ -21,6 +21,9 @@ clauses:
   host.any-result:
     text: A result that cannot be written as JSON does not end the run with an error of the language.
     basis: safety
+  host.any-error:
+    text: Whatever else a tool raises becomes a ToolInvocationError that keeps its message.
+    basis: agreed
   host.own-errors:
     text: An error of the runtime's own classes that a tool raises keeps its class.
     basis: agreed

@@ -8,6 +8,17 @@ import type { Agent } from "./loading.ts";
 import type { Runs } from "./runs.ts";
 
 class HostRecord {}
+class HostError extends Error {}
+
+const MESSAGE = "raised by the host";
+const ERRORS: Record<string, () => unknown> = {
+  lookup: () => new RangeError(MESSAGE),
+  type: () => new TypeError(MESSAGE),
+  timeout: () => new DOMException(MESSAGE, "TimeoutError"),
+  io: () => new DOMException(MESSAGE, "NetworkError"),
+  custom: () => new HostError(MESSAGE),
+  bare: () => MESSAGE,
+};
 
 const MAKERS: Record<string, (value: never) => unknown> = {
   $json: (text: string) => JSON.parse(text),
@@ -21,7 +32,7 @@ const MAKERS: Record<string, (value: never) => unknown> = {
   $cycle: (value: unknown[] | JsonObject) =>
     Object.assign(value, { [Array.isArray(value) ? value.length : "itself"]: value }),
   $raise(name: "NemoIRRuntimeError") {
-    throw new { ...runtime }[name]("raised by the host");
+    throw ERRORS[name]?.() ?? new { ...runtime }[name](MESSAGE);
   },
 };
 

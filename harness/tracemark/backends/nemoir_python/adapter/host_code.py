@@ -12,8 +12,22 @@ from .link import Fields
 from .runs import Runs
 
 
+class _HostError(Exception):
+    pass
+
+
+_ERRORS: dict[str, type[Exception]] = {
+    "lookup": KeyError,
+    "type": TypeError,
+    "timeout": TimeoutError,
+    "io": OSError,
+    "custom": _HostError,
+    "bare": Exception,
+}
+
+
 def _raise(name: str) -> NoReturn:
-    raise getattr(runtime, name)("raised by the host")
+    raise (_ERRORS.get(name) or getattr(runtime, name))("raised by the host")
 
 
 def _holding_itself(value: Any) -> Any:
