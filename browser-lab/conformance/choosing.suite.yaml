@@ -63,10 +63,61 @@ cases:
 
   - name: a model that states nothing is unknown
     covers: [session.fit.classes]
-    models: [{id: silent}]
+    models: [{id: silent}, {id: modest, low_resource: true}]
     session:
       - fit: {model: silent}
         expect: {category: unknown}
+      - fit: {model: modest}
+        expect: {category: unknown}
+      - fit: {model: silent, device: {software: true, storage_mb: 0}}
+        expect: {category: unknown}
+
+  - name: a model is small up to 2 GiB, and its download large past 4 GiB
+    covers: [session.fit.sizes]
+    models:
+      - {id: least, vram_mb: 1}
+      - {id: least-modest, vram_mb: 1, low_resource: true}
+      - {id: small, vram_mb: 2048}
+      - {id: small-modest, vram_mb: 2048, low_resource: true}
+      - {id: over, vram_mb: 2049, low_resource: true}
+      - {id: middling, vram_mb: 4096}
+      - {id: large, vram_mb: 4097}
+    session:
+      - {fit: {model: least}, expect: {category: likely_ok}}
+      - {fit: {model: least-modest}, expect: {category: recommended}}
+      - {fit: {model: small}, expect: {category: likely_ok}}
+      - {fit: {model: small-modest}, expect: {category: recommended}}
+      - {fit: {model: over}, expect: {category: unknown}}
+      - {fit: {model: middling}, expect: {category: unknown}}
+      - {fit: {model: large}, expect: {category: needs_download}}
+      - {fit: {model: small, device: {software: true}}, expect: {warns: false}}
+      - {fit: {model: over, device: {software: true}}, expect: {category: oversized_vram}}
+
+  - name: a download that the storage cannot hold gets a warning, and a cached model none
+    covers: [session.fit.storage]
+    models: [{id: modest, vram_mb: 500, low_resource: true}]
+    session:
+      - fit: {model: modest, device: {storage_mb: 499}}
+        expect: {warns: true}
+      - fit: {model: modest, cached: true, device: {storage_mb: 0}}
+        expect: {category: recommended}
+
+  - name: the sizes that a fit states are the model's
+    covers: [session.advice.sizes]
+    models: [{id: small, vram_mb: 1023}, {id: one, vram_mb: 1024}, {id: huge, vram_mb: 1000000}]
+    session:
+      - {fit: {model: small, device: {storage_mb: 10}}, expect: &sound {warns: true, true_sizes: true}}
+      - {fit: {model: one, device: {storage_mb: 10}}, expect: *sound}
+      - {fit: {model: huge, device: {storage_mb: 10}}, expect: *sound}
+      - {fit: {model: huge, device: {storage_mb: 9000000}}, expect: *sound}
+      - {fit: {model: huge, cached: true, device: {software: true}}, expect: *sound}
+
+  - name: a mirror's model keeps what it asks of the device
+    covers: [session.sources.ids, session.fit.classes]
+    models: [{id: m, source: campus, vram_mb: 500, low_resource: true, features: [shader-f16]}]
+    session:
+      - {fit: {model: m@campus}, expect: {category: recommended}}
+      - {fit: {model: m@campus, device: {f16: false}}, expect: {category: missing_feature}}
 
   - name: a model that claims a terabyte still loads
     covers: [session.fit.never-blocks]
@@ -77,6 +128,8 @@ cases:
       - load: huge
       - look: true
         expect: {loaded: huge}
+      - catalog: true
+        expect: {added: [huge]}
 
   - name: there is no mirror by default
     covers: [session.sources.no-default]

@@ -147,6 +147,29 @@ cases:
       - retry: {model: a, clean_cache: true}
         expect: {fetched: *all}
 
+  - name: a model with a corrupt weight index does not count as cached
+    covers: [session.cache.listing]
+    session:
+      - spoil: {model: a, file: index, by: html}
+      - load: a
+        expect: {ok: false}
+      - look: true
+        expect: {cached: []}
+      - delete_all: true
+        expect: {failed: []}
+
+  - name: a failed retry names its model, and the next load clears the failure
+    covers: [session.retry.plain, session.failure.last]
+    session:
+      - spoil: {model: a, file: config, by: not-found}
+      - retry: {model: a}
+        expect: {ok: false, phase: config_or_tokenizer}
+      - look: true
+        expect: {loaded: null, failed: a}
+      - heal: true
+      - load: a
+        expect: {phase: null, new_worker: false}
+
   - name: a fresh worker takes over a failed load and its cache
     covers: [session.retry.fresh-worker]
     session:
@@ -155,7 +178,7 @@ cases:
         expect: {ok: false}
       - heal: true
       - retry: {model: a, fresh_worker: true}
-        expect: {new_worker: true, fetched: [weights]}
+        expect: {new_worker: true, workers: 1, fetched: [weights]}
 
   - name: a fresh worker replaces one that holds a model
     covers: [session.retry.fresh-worker]
@@ -165,10 +188,14 @@ cases:
         expect: {new_worker: true, fetched: []}
 
   - name: deleting one model spares the other
-    covers: [session.delete.one]
+    covers: [session.delete.one, session.cache.listing]
     session:
       - load: a
+      - look: true
+        expect: {cached: [a]}
       - load: b
+      - look: true
+        expect: {cached: [a, b]}
       - delete: a
       - look: true
         expect: {loaded: b, cached: [b]}
@@ -188,10 +215,12 @@ cases:
     session:
       - load: a
       - load: b@campus
+      - look: true
+        expect: {cached: [a, b@campus]}
       - delete_all: true
         expect: {deleted: [a, b@campus], failed: []}
       - look: true
-        expect: {loaded: null, cached: []}
+        expect: {loaded: null, current: null, workers: 0, cached: []}
 
   - name: after deleting all, the next load downloads the model again
     covers: [session.delete.all]

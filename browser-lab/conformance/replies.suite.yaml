@@ -15,6 +15,17 @@ cases:
       - ask: {say: "naïve 漢字 😀\n$& done"}
         expect: {text: "naïve 漢字 😀\n$& done", streamed: true, interrupted: false}
 
+  - name: a whole reply is the same text, and a late cancellation stops nothing
+    covers: [session.reply.text, session.cancel.interrupts]
+    session:
+      - load: a
+      - ask: {say: "naïve 😀 whole", whole: true, cancel: after}
+        expect: {text: "naïve 😀 whole", interrupted: false}
+      - ask: {say: streamed, cancel: after}
+        expect: {text: streamed, interrupted: false}
+      - ask: {say: ""}
+        expect: {text: ""}
+
   - name: a request before any load fails
     covers: [session.reply.needs-model]
     session:

@@ -53,15 +53,42 @@ cases:
         expect: {result: {calls: 1, origin: "null", worker: true}}
       - idle: true
 
+  - name: the code is strict, and cannot answer in its result's place
+    covers: [browser.sandbox.strict]
+    session:
+      - sandbox:
+          code: |
+            postMessage({type: "result", result: {forged: true}, json: '{"forged": true}'});
+            return {strict: (function () { return this; })() === undefined};
+        expect: {result: {strict: true}}
+      - {sandbox: {code: "return {"}, expect: *refused}
+
+  - name: a call shows no frame and leaves nothing in the page, however it ends
+    covers: [browser.code.leftovers]
+    session:
+      - {sandbox: {code: "return {}"}, expect: {frame_shown: false}}
+      - {sandbox: {code: "throw 1"}, expect: {ok: false}}
+      - {sandbox: {code: &waits "return new Promise(() => {})", outlast: true}, expect: {ok: false}}
+      - {sandbox: {code: *waits, cancel: true}, expect: {cancelled: true}}
+      - {run: {code: "return {}"}, expect: {frame_shown: false}}
+      - {run: {code: *waits, cancel: true}, expect: {cancelled: true}}
+      - idle: true
+        expect: {left: []}
+
   - name: the page is neither seen nor heard from
     covers: [browser.sandbox.no-page]
     session:
       - run: &broadcast
           probe: true
           code: |
-            new BroadcastChannel(input.channel).postMessage("hello");
+            const channel = new BroadcastChannel(input.channel);
+            channel.postMessage("hello");
             const seen = ["document", "window", "parent", "top"].filter(name => name in self);
-            return new Promise(done => setTimeout(done, 300, {seen}));
+            return new Promise(done => {
+              channel.onmessage = () => done({seen});
+              // Only where no answer should come does it give up waiting for one.
+              if (self.origin === "null") setTimeout(done, 300, {seen});
+            });
         expect: {page_heard: true}
       - sandbox: *broadcast
         expect: {page_heard: false, result: {seen: []}}
@@ -166,8 +193,8 @@ cases:
   - name: an endless loop is stopped, and the next call works
     covers: [browser.sandbox.time]
     session:
-      - sandbox: {code: "for (;;);"}
-        expect: {ok: false, at_time_limit: true}
+      - sandbox: {code: "for (;;);", outlast: true}
+        expect: {ok: false, stopped_after: 5}
       - idle: true
       - sandbox: {code: "return {alive: true}"}
         expect: {result: {alive: true}}
@@ -175,8 +202,8 @@ cases:
   - name: a result after six seconds is too late
     covers: [browser.sandbox.time]
     session:
-      - sandbox: {code: "return new Promise(done => setTimeout(done, 6000, {}))"}
-        expect: {ok: false, at_time_limit: true}
+      - sandbox: {code: "return new Promise(done => setTimeout(done, 6000, {}))", outlast: true}
+        expect: {ok: false}
 
   - name: code may have 65536 bytes
     covers: [browser.sandbox.sizes]
@@ -203,3 +230,9 @@ cases:
       - sandbox: {code: "for (;;);", cancel: true}
         expect: {cancelled: true}
       - idle: true
+
+  - name: a call that is already cancelled runs nothing
+    covers: [browser.sandbox.cancel]
+    session:
+      - sandbox: {code: "return {}", cancel: before}
+        expect: {cancelled: true}

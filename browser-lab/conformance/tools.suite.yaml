@@ -63,3 +63,9 @@ cases:
       - run: {code: "for (;;);", cancel: true}
         expect: {cancelled: true}
       - idle: true
+
+  - name: trusted code is stopped after 30 seconds
+    covers: [browser.run.time]
+    session:
+      - run: {code: "return new Promise(() => {})", outlast: true}
+        expect: {ok: false, stopped_after: 30}

@@ -12,6 +12,12 @@ clauses:
   browser.run.fresh:
     text: Each call of trusted code has a new worker, which cancellation ends.
     basis: agreed
+  browser.run.time:
+    text: Trusted code is stopped after 30 seconds.
+    basis: agreed
+  browser.code.leftovers:
+    text: A call of code shows no frame, and leaves no element, timer or listener in the page.
+    basis: agreed
   browser.sandbox.result:
     text: Sandboxed code gets JSON input. Any plain JSON object that it returns is the result, and anything else fails.
     basis: spec
@@ -38,3 +44,13 @@ clauses:
   browser.sandbox.cancel:
     text: Cancellation ends sandboxed code before its time is up.
     basis: agreed
+  browser.sandbox.strict:
+    text: Sandboxed code runs in strict mode, and only what it returns is its result.
+    basis: agreed
+  browser.sandbox.options:
+    text: An app may set other limits, on the sandbox or, before those, on its tool. Each is a positive whole number.
+    basis: agreed
+  browser.sandbox.preflight:
+    text: Code that is over its limit is refused before it is shown for approval.
+    basis: spec
+    source: web-runtime API types, Tool.preflight

@@ -13,6 +13,46 @@ clauses:
   session.load.switch:
     text: After a load of another model has failed, no model counts as loaded.
     basis: agreed
+  session.load.current:
+    text: The session names as current only a model that is loaded onto the engine.
+    basis: spec
+    source: web-runtime API types, WebLlmSession.currentModelId
+  session.load.in-turn:
+    text: Loads that overlap take turns on one worker, and the last one's model stays.
+    basis: agreed
+  session.load.own-outcome:
+    text: A load is not reported as failed because that of another model has failed.
+    basis: safety
+  session.load.cancel:
+    text: A cancelled load leaves no model loaded and counts as no failure. If it had not begun, it fetches nothing.
+    basis: agreed
+  session.close:
+    text: Closing ends the worker and its model, and is safe at any time and more than once.
+    basis: spec
+    source: web-runtime API types, WebLlmSession.dispose
+  session.catalog.chat-only:
+    text: The catalog offers no embedding model.
+    basis: spec
+    source: web-runtime API types, WebLlmSession.models
+  session.cache.listing:
+    text: The cached models are those whose files are in the cache at that time.
+    basis: spec
+    source: web-runtime API types, WebLlmSession.cachedModelIds
+  session.cache.store:
+    text: Models are kept where the app says, or else in OPFS, or without it in IndexedDB.
+    basis: spec
+    source: web-runtime API types, WebLlmSessionOptions.cacheBackend
+  session.failure.last:
+    text: The last failure names its model, until a load succeeds.
+    basis: spec
+    source: web-runtime API types, WebLlmSession.lastLoadFailure
+  session.failure.message:
+    text: A failure has the error's message, capped for display.
+    basis: spec
+    source: web-runtime API types, WebLlmLoadFailure.message
+  session.failure.broken-write:
+    text: A write to the Cache API that the network broke off is flagged as a corrupt cache.
+    basis: agreed
   session.failure.phase:
     text: A failed load says in which phase it failed and, if the server refused a file, at which URL.
     basis: spec
@@ -55,11 +95,52 @@ clauses:
   session.device.adapter:
     text: The probe names the adapter, without which a software one passes for hardware.
     basis: safety
+  session.device.degrades:
+    text: The probe never throws. What it cannot find out is null, and it says whether WebGPU is absent or has failed.
+    basis: spec
+    source: web-runtime API types, probeDeviceCapabilities and WebGpuCapabilityReport
+  session.device.releases:
+    text: The probe destroys the device that it asks for.
+    basis: agreed
+  session.device.needs-webgpu:
+    text: Without WebGPU no session is created, and WebLLM is not imported.
+    basis: agreed
+  session.device.isolation:
+    text: The page counts as cross-origin isolated only if that is active.
+    basis: spec
+    source: web-runtime API types, isCrossOriginIsolated
   session.fit.classes:
     text: >-
       A model is classed as recommended, likely_ok, needs_download, oversized_vram, missing_feature,
       buffer_limit or unknown, by what its record asks of the device.
     basis: agreed
+  session.fit.sizes:
+    text: A model of up to 2 GiB is small, and a larger one is too large for a software adapter. A download of over 4 GiB, or of a model of over 8 GiB, gets a warning.
+    basis: agreed
+  session.fit.storage:
+    text: A download that the free storage cannot hold gets a warning, unless the model is cached.
+    basis: agreed
+  session.fit.unknowns:
+    text: What the probe could not find out counts against no model.
+    basis: agreed
+  session.advice.sizes:
+    text: A size that advice states in MB or GB is true to the digits shown.
+    basis: safety
+  session.storage.margin:
+    text: There is room for a download if its size and a margin are free. The margin is a fifth of the size, and at least 512 MiB.
+    basis: agreed
+  session.storage.no-estimate:
+    text: Without an estimate, the storage is reported as unknown and taken to be enough.
+    basis: spec
+    source: web-runtime API types, WebLlmSession.assessStorage
+  session.storage.cached:
+    text: There is always room for a model that is cached.
+    basis: spec
+    source: web-runtime API types, WebLlmSession.assessStorage
+  session.storage.stated-size:
+    text: A download's size is the one that the app states, or else the memory that the model needs.
+    basis: spec
+    source: web-runtime API types, WebLlmSessionOptions.modelDownloadSizeOverrides
   session.fit.never-blocks:
     text: A poor fit does not block a load.
     basis: spec
@@ -72,6 +153,10 @@ clauses:
     text: Without a profile, the catalog holds WebLLM's published models and no mirror.
     basis: spec
     source: web-runtime README, Deployer-controlled model sources
+  session.sources.repeated:
+    text: A model that the profiles list twice is offered once, with its last record.
+    basis: spec
+    source: web-runtime API types, overlayModelRecords
   session.sources.integrity:
     text: A mirrored file that does not have its stated hash fails the load.
     basis: agreed
@@ -103,3 +188,14 @@ clauses:
   session.guard.spares-data:
     text: A short list of equal values is no loop, and arrives whole.
     basis: safety
+  session.download.file:
+    text: An archive is downloaded as it is, under its name with the extension .nemotrace, and is not uploaded.
+    basis: spec
+    source: web-runtime API types, downloadTraceArchive
+  session.download.offered:
+    text: A download is offered if it can run in this environment.
+    basis: spec
+    source: web-runtime API types, canDownloadTraceArchive
+  session.download.leftovers:
+    text: A download leaves no element, object URL or stored data behind.
+    basis: agreed

@@ -2,6 +2,13 @@ version: 2
 backend: nemoir-session
 seen: 0.6.1
 failures:
+  - suite: tracemark:browser-lab/conformance/app-advice.suite.yaml
+    case: of a model that a source lists twice, the last record holds
+    reason: overlayModelRecords skips an id that it has seen, so the first record holds, although its
+      documentation says that the last wins. Replace the earlier record.
+    fails:
+      - 'each.fit[0]: expected {"ok": true, "category": "likely_ok"}, got {"kind": "fit", "ok": true,
+        "category": "needs_download"}'
   - suite: tracemark:browser-lab/conformance/choosing.suite.yaml
     case: a buffer may be as large as the device's limit and no larger
     reason: 'assessModelFit never returns buffer_limit: toModelInfo drops the record''s buffer_size_required_bytes,
@@ -24,6 +31,28 @@ failures:
     fails:
       - 'each.probe[0]: expected {"ok": true, "agrees_on_adapter": true}, got {"kind": "probe", "ok": true,
         "agrees_on_adapter": false}'
+  - suite: tracemark:browser-lab/conformance/lifecycle.suite.yaml
+    case: a load does not fail with the one before it
+    reason: ensureLoaded awaits the load that is under way, whichever model it is for, and lets its
+      rejection through. The second model is never tried, and fails with the first one's error. Catch
+      that rejection.
+    fails:
+      - 'each.load[0]: expected {"ok": true, "fetched_from": ["a", "b"]}, got {"kind": "load", "ok": false,
+        "fetched_from": ["a"]}'
+  - suite: tracemark:browser-lab/conformance/lifecycle.suite.yaml
+    case: a session can be closed after all was deleted
+    reason: With a model loaded, deleteAllModelArtifacts terminates the worker but keeps `this.engine`.
+      dispose then awaits that engine's unload(), which the dead worker never answers, so it hangs for
+      good. Clear `this.engine` wherever the worker is terminated.
+    fails:
+      - 'each.close[0]: expected {"ok": true}, got {"kind": "close", "ok": false}'
+  - suite: tracemark:browser-lab/conformance/lifecycle.suite.yaml
+    case: the current model is none after a load has replaced it and failed
+    reason: WebLLM's reload unloads the old model first, but loadModel keeps `loadedModelId` when it
+      fails, so currentModelId names a model that is gone. Clear it with the failure.
+    fails:
+      - 'each.look[0]: expected {"ok": true, "current": null}, got {"kind": "look", "ok": true, "current":
+        "a"}'
   - suite: tracemark:browser-lab/conformance/loading.suite.yaml
     case: a 404 is reported with the file's exact URL
     reason: classifyLoadError takes the URL up to the next space, so it keeps the comma of WebLLM's "Unable

@@ -1,16 +1,24 @@
 // What a session case sees and does in the page by itself, alike for every runtime.
 
 import { steer, steeringReport } from "../steering.ts";
+import { watchLeftovers } from "./leftovers.ts";
 
+export * from "./leftovers.ts";
 export * from "./policy.ts";
+export * from "./pretend.ts";
 
+const workers = new Set<Worker>();
+const openFiles = navigator.storage.getDirectory.bind(navigator.storage);
+let started = { workers: 0, loads: 0 };
 let engineWorker: Worker | undefined;
 let script: number[] = [];
 let request: unknown = null;
 let interrupted = false;
 let heard = false;
 
-export function watch(channel: string): void {
+/** `workerUrl` is the script of every engine's worker. */
+export function watch(channel: string, workerUrl: string): void {
+  watchLeftovers();
   const post = Worker.prototype.postMessage;
   Worker.prototype.postMessage = function (
     this: Worker,
@@ -24,12 +32,47 @@ export function watch(channel: string): void {
       interrupted = false;
       steer(this, script);
     }
+    if (kind === "reload") started.loads += 1;
     interrupted ||= kind === "interruptGenerate";
     Reflect.apply(post, this, args);
   };
-  new BroadcastChannel(channel).onmessage = () => {
-    heard = true;
+  window.Worker = class extends Worker {
+    constructor(url: string | URL, options?: WorkerOptions) {
+      const isEngine = String(url).startsWith("/lab/");
+      super(isEngine ? workerUrl : url, options);
+      if (isEngine) {
+        workers.add(this);
+        started.workers += 1;
+      }
+    }
+
+    override terminate(): void {
+      workers.delete(this);
+      super.terminate();
+    }
   };
+  const broadcasts = new BroadcastChannel(channel);
+  broadcasts.onmessage = () => {
+    heard = true;
+    broadcasts.postMessage("heard");
+  };
+}
+
+/** The workers and loads that were started since the last call, and the workers that are left. */
+export function takeEngines() {
+  const before = started;
+  started = { workers: 0, loads: 0 };
+  return { ...before, alive: workers.size };
+}
+
+/** The kinds of storage that have been opened for anything. */
+export async function usedStores(): Promise<string[]> {
+  const counts = {
+    cache: (await caches.keys()).length,
+    indexeddb: (await indexedDB.databases()).length,
+    opfs: (await (await openFiles()).keys().next()).done ? 0 : 1,
+  };
+  return Object.entries(counts).flatMap(([name, count]) => (count ? [name] : []));
 }
 
 export function scriptReply(tokens: number[]): void {

@@ -49,6 +49,9 @@ class PythonSide:
         compiler.version()
         self._generate = cache(compiler.generate)
 
+    def close(self) -> None:
+        """The compiler and the fork server end with this process."""
+
     def open(self, backend: str, probes: Path) -> LimitedBackend:
         """The backend on the copy as it is now. It appends the probes it reaches to `probes`."""
         return LimitedWire(lambda: _Fork(self.sources.parent, probes, self._generate))

@@ -10,7 +10,7 @@ import re
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -24,7 +24,7 @@ from tracemark import load_suite
 from tracemark._support import nemotrace
 from tracemark._support.assets import asset
 from tracemark.suite.case import Case
-from tracemark.suite.discovery import find_suites
+from tracemark.suite.discovery import find_suites, packaged_name
 
 # Publishing and the command line.
 LEFT_OUT = ("publication", "publish", "cli", "__main__")
@@ -38,7 +38,8 @@ def parse_options() -> argparse.Namespace:
     add("--mutants", type=int, default=300, help="the size of the sample; 0 for coverage alone")
     add("--seed", type=int, default=1)
     add("--module", nargs="+", metavar="NAME[:FIRST-LAST]", help="only these, such as trace:1-400")
-    add("--suite", nargs="+", metavar="TEXT", help="only suite files whose name holds one of these")
+    add("--suite", nargs="+", metavar="TEXT", help="only suite files whose path holds one of these")
+    add("--no-browser", action="store_true", help="leave out the session cases")
     add("-k", metavar="REGEX", default="", help="only cases whose id matches")
     add("--only", type=int, nargs="+", help="the numbers of the mutants to run")
     add("--missed", action="store_true", help="list the lines that no case reaches")
@@ -48,9 +49,11 @@ def parse_options() -> argparse.Namespace:
 
 def chosen_cases(options: argparse.Namespace) -> list[Case]:
     """The packaged cases that the options leave."""
-    files = find_suites([asset("conformance")])
-    files = [file for file in files if any(text in file.name for text in options.suite or [""])]
-    return [case for file in files for case in load_suite(file) if re.search(options.k, case.id)]
+    every = find_suites([asset("conformance"), asset("browser-lab") / "conformance"])
+    texts = options.suite or [""]
+    files = [file for file in every if any(text in str(packaged_name(file)) for text in texts)]
+    cases = [case for file in files for case in load_suite(file) if re.search(options.k, case.id)]
+    return [case for case in cases if not (options.no_browser and case.kind.feature == "session")]
 
 
 def is_chosen(options: argparse.Namespace, module: str, line: int) -> bool:
@@ -112,9 +115,10 @@ def main() -> None:
     options = parse_options()
     # Both sides derive a vault's key with `rounds % 1000 + 1` rounds, which saves most of the time.
     nemotrace.KDF_ROUNDS = nemotrace.KDF_ROUNDS % 1000 + 1
-    with TemporaryDirectory() as made:
+    with TemporaryDirectory() as made, ExitStack() as stack:
         log = Path(made, "probes")
         side: Side = (PythonSide if options.runtime == "python" else WebSide)(Path(made))
+        stack.callback(side.close)
         files = sorted(side.sources.glob(side.pattern))
         modules = [Module(file) for file in files if file.stem not in LEFT_OUT]
         trials, at_import = trace_cases(side, modules, chosen_cases(options), log)

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 
 from source import Module, Mutant, ancestors
 from tree_sitter import Node
-from trials import Trial
+from trials import SESSION_BACKEND, Trial
 
 _FUNCTIONS = {"function_definition", "function_declaration", "method_definition"}
 _FUNCTIONS |= {"generator_function_declaration"}
 _LISTS = ("import", "export_specifier")
 _NEARBY_LINES = 25
+# Session cases are slow. Elsewhere they run only for a mutant that no other case can see.
+_BROWSER_MODULES = ("webllm", "sandbox", "device-capabilities", "model-sources", "trace-export")
 
 
 class Selector:
@@ -39,16 +41,18 @@ class Selector:
             needs = self._readers(module, mutant.node, set())
             trials = [trial for trial in self._trials if not trial.probes.isdisjoint(needs)]
             # With no reader in the runtime, it is for generated code or breaks the import.
-            trials = trials or list(self._trials)
+            trials = trials or _outside_browser(self._trials)
         else:
             trials = [trial for trial in self._trials if not trial.probes.isdisjoint(mutant.needs)]
+        if module.name.removesuffix(".js") not in _BROWSER_MODULES:
+            trials = _outside_browser(trials)
         nearby = {p for p, line in module.lines.items() if abs(line - mutant.line) < _NEARBY_LINES}
         trials.sort(key=lambda trial: -self._kills[trial.case.id])
         taken = Counter[object]()
 
-        def turn(trial: Trial) -> int:
+        def turn(trial: Trial) -> tuple[bool, int]:
             taken[path := (trial.case.origin.suite, trial.probes & nearby)] += 1
-            return taken[path]
+            return trial.backend == SESSION_BACKEND, taken[path]
 
         return sorted(trials, key=turn)
 
@@ -75,6 +79,10 @@ class Selector:
             return set()
         followed.add(name)
         return set().union(*(self._readers(*use, followed) for use in self._uses[name]))
+
+
+def _outside_browser(trials: list[Trial]) -> list[Trial]:
+    return [trial for trial in trials if trial.backend != SESSION_BACKEND] or list(trials)
 
 
 def _constant(holders: list[Node]) -> bytes | None:

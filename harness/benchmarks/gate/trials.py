@@ -17,6 +17,7 @@ from tracemark.backends.base import Backend, BackendFault
 from tracemark.suite.case import Case
 
 Verdict: TypeAlias = tuple[str, frozenset[str]]
+SESSION_BACKEND = "nemoir-session"
 
 
 class Side(Protocol):
@@ -28,6 +29,9 @@ class Side(Protocol):
 
     def open(self, backend: str, probes: Path) -> LimitedBackend:
         """The backend on the copy as it is when it starts. It logs its probes in `probes`."""
+
+    def close(self) -> None:
+        """End what its backends share."""
 
 
 class Trial(NamedTuple):
@@ -56,13 +60,17 @@ def trace_cases(
     at_import: set[str] = set()
     with log.open("w+") as probes:
         for name in side.backends:
+            is_session = name == SESSION_BACKEND
+            own = [case for case in cases if (case.kind.feature == "session") == is_session]
             with closing(side.open(name, log)) as backend:
+                if is_session and not own:
+                    continue
                 backend.start()
                 at_import.update(probes.read().split())
-                for case in cases:
+                for case in own:
                     started = time.monotonic()
                     verdict = verdict_of(case, backend)
-                    reached = frozenset(map(sys.intern, probes.read().split()))
+                    reached = frozenset(map(sys.intern, probes.read().split())) - at_import
                     trial = Trial(time.monotonic() - started, name, case, verdict, reached)
                     # A case that takes the same path on two backends need not run on both.
                     trials.setdefault((case.id, reached), trial)

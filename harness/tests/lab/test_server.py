@@ -1,4 +1,5 @@
 import http.client
+from contextlib import closing
 from urllib.parse import urlsplit
 
 import pytest
@@ -40,6 +41,15 @@ def test_files_come_with_their_media_type(server):
     assert ask(server, "/site/lib.wasm") == (200, "application/wasm", b"wasm")
     assert ask(server, "/site/") == (200, "text/html", b"home")
     assert ask(server, "/site/lib.wasm", "HEAD") == (200, "application/wasm", b"")
+
+
+def test_only_a_chunk_that_is_named_by_its_content_may_be_cached(server, tmp_path):
+    server.mount("/lab", tmp_path)
+    for name, is_cached in [("lib-LF5CN6N4.js", True), ("main.js", False)]:
+        (tmp_path / name).write_text("")
+        with closing(http.client.HTTPConnection(urlsplit(server.origin).netloc)) as connection:
+            connection.request("GET", f"/lab/{name}")
+            assert (connection.getresponse().headers["Cache-Control"] != "no-store") is is_cached
 
 
 def test_the_longest_prefix_wins(server):

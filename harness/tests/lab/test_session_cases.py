@@ -10,6 +10,7 @@ from tracemark._support.assets import asset
 from tracemark._support.settings import Settings
 from tracemark.backends.registry import open_backend
 from tracemark.errors import InputError
+from tracemark.kinds.session.stated_sizes import states_only
 
 
 def load(tmp_path, steps):
@@ -26,6 +27,9 @@ def load(tmp_path, steps):
         ("{load: a, expect: {phas: network}}", ":5: load has no field 'phas'; did you mean"),
         ("{load: a, look: true}", ":5: .*give exactly one of"),
         ("{sandbox: {code: 'return {}', code_bytes: 4}}", ":5: .*too long to be padded"),
+        ("{load: {model: a, during: b}, expect: {ok: true}}", ":5: `models` has no 'b'"),
+        ("{load: {model: a, clean_cache: true}}", ":5: .*need `by: retry`"),
+        ("{run: {code: '', cancel: true, outlast: true}}", ":5: .*at most one of cancel"),
     ],
 )
 def test_a_faulty_step_is_refused_with_its_line(tmp_path, step, message):
@@ -36,6 +40,35 @@ def test_a_faulty_step_is_refused_with_its_line(tmp_path, step, message):
 def test_the_backend_is_not_told_what_is_expected(tmp_path):
     case = load(tmp_path, "      - {load: a, expect: {phase: network}}\n")
     assert case.plan("envelope").job.body["steps"] == [{"load": "a"}]
+
+
+@pytest.mark.parametrize(
+    ("step", "features"),
+    [
+        ("fit: {model: a}", {"session"}),
+        ("fit: {model: a, device: {unknown: [f16]}}", {"session", "in-app"}),
+        ("download: run", {"session", "in-app"}),
+    ],
+)
+def test_a_step_for_an_apps_page_needs_that_feature(tmp_path, step, features):
+    case = load(tmp_path, f"      - {{{step}, expect: {{ok: true}}}}\n")
+    assert case.features("envelope") == features
+
+
+@pytest.mark.parametrize(
+    ("text", "is_true"),
+    [
+        ("It fits.", True),
+        ("About 1.5 GB, or 1,536 MiB.", True),
+        ("1.6GB in powers of ten, or 2 GB.", True),
+        ("1.4 GB", False),
+        ("1.5 GB and 1537 MB", False),
+        ("~NaN GB", False),
+        ("1.5e+21 GB", False),
+    ],
+)
+def test_a_stated_size_must_be_a_true_one_as_rounded(text, is_true):
+    assert states_only(text, [1536 * 2**20]) is is_true
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,7 @@
 """The lab's static file server: loopback only, with a request log and faults on demand."""
 
 import mimetypes
+import re
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
@@ -19,6 +20,8 @@ closes halfway through the body."""
 
 BLANK_PAGE = b'<!doctype html><title>Tracemark lab</title><link rel="icon" href="data:,">'
 MEDIA_TYPES = mimetypes.MimeTypes()  # Python's own table: the system's may misname `.js`.
+# esbuild names a chunk by its content. Once cached, WebLLM's is not compiled again for each page.
+_CHUNK = re.compile(r"/lab/[\w-]+-[A-Z2-7]{8}\.js")
 
 
 @dataclass(frozen=True)
@@ -146,7 +149,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(status)
         self.send_header("Content-Type", media_type)
         self.send_header("Content-Length", str(len(body if fault == "drop" else sent)))
-        self.send_header("Cache-Control", "no-store")
+        lasts = status == HTTPStatus.OK and not fault and _CHUNK.fullmatch(path)
+        self.send_header("Cache-Control", "max-age=86400, immutable" if lasts else "no-store")
         self.end_headers()
         if self.command != "HEAD":
             self.wfile.write(sent)

@@ -47,6 +47,7 @@ FEATURES: dict[str, str] = {
     "agents": "Runs agentic methods.",
     "agent-classes": "Runs a user's own `Agent` class, in Python.",
     "session": "Loads in-browser models and has the browser's tools.",
+    "in-app": "Has a session for an app's own page, with options, advice and downloads.",
     # Asked for by a backend.
     IR_ONLY: "Has no compiler, and is sent every workflow as IR.",
     # Reports that a backend promises, and that every workflow case then checks.

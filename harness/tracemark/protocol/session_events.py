@@ -15,7 +15,17 @@ class _StepEvent(TypedDict, total=False):
 class PlainStep(_StepEvent, total=False):
     """A step that only succeeds or fails."""
 
-    kind: Required[Literal["spoil", "heal", "lock", "delete", "reopen", "idle"]]
+    kind: Required[
+        Literal["spoil", "heal", "lock", "delete", "reopen", "close", "configure", "pretend"]
+    ]
+
+
+class IdleStep(_StepEvent, total=False):
+    """All code has ended, and what else is left in the page."""
+
+    kind: Required[Literal["idle"]]
+    left: list[str]
+    stores: list[str]
 
 
 class LoadStep(_StepEvent, total=False):
@@ -29,6 +39,8 @@ class LoadStep(_StepEvent, total=False):
     fetched: list[str]
     fetched_from: list[str]
     new_worker: bool
+    workers: int
+    engine_loads: int
 
 
 class DeleteAllStep(_StepEvent, total=False):
@@ -44,7 +56,11 @@ class LookStep(_StepEvent, total=False):
 
     kind: Required[Literal["look"]]
     loaded: str | None
+    current: str | None
+    failed: str | None
     cached: list[str]
+    workers: int
+    stores: list[str]
 
 
 class CatalogStep(_StepEvent, total=False):
@@ -69,6 +85,8 @@ class FitStep(_StepEvent, total=False):
 
     kind: Required[Literal["fit"]]
     category: str
+    warns: bool
+    true_sizes: bool
 
 
 class AskStep(_StepEvent, total=False):
@@ -98,6 +116,9 @@ class CodeStep(_StepEvent, total=False):
     at_time_limit: bool
     server_saw: bool
     page_heard: Json
+    frame_shown: bool
+    before_approval: bool
+    stopped_after: float
 
 
 class StorageStep(_StepEvent, total=False):
@@ -114,8 +135,61 @@ class ImportsStep(_StepEvent, total=False):
     webllm: bool
 
 
+class _EstimateStep(_StepEvent, total=False):
+    has_estimate: bool
+    quota_mb: float | None
+    usage_mb: float | None
+    free_mb: float | None
+
+
+class InspectStep(_EstimateStep, total=False):
+    """How the session describes the browser."""
+
+    kind: Required[Literal["inspect"]]
+    has_api: bool
+    available: bool
+    failed: bool
+    adapter: str | None
+    f16: bool | None
+    buffer_mb: float | None
+    isolated: bool
+    open_devices: int
+
+
+class AdviseStep(_EstimateStep, total=False):
+    """Whether there is room for a model."""
+
+    kind: Required[Literal["advise"]]
+    cached: bool
+    enough: bool
+    model_mb: float
+    margin_mb: float
+    true_sizes: bool
+
+
+class DiagnoseStep(_StepEvent, total=False):
+    """What the session makes of a load's error."""
+
+    kind: Required[Literal["diagnose"]]
+    phase: str | None
+    url: str | None
+    corrupt_cache: bool | None
+    shortened: bool
+
+
+class DownloadStep(_StepEvent, total=False):
+    """An archive was handed to the user."""
+
+    kind: Required[Literal["download"]]
+    offered: bool
+    file: str
+    intact: bool
+    server_saw: bool
+
+
 SessionEvent: TypeAlias = (
     PlainStep
+    | IdleStep
     | LoadStep
     | DeleteAllStep
     | LookStep
@@ -126,4 +200,8 @@ SessionEvent: TypeAlias = (
     | CodeStep
     | StorageStep
     | ImportsStep
+    | InspectStep
+    | AdviseStep
+    | DiagnoseStep
+    | DownloadStep
 )

@@ -11,12 +11,13 @@ from tracemark.backends.base import Backend, BackendFault
 from tracemark.backends.nemoir_packages import COMPILER, WEB_RUNTIME, npm_version, replacements
 from tracemark.backends.session.published import PublishedDriver, generated_js_worker
 from tracemark.backends.session.reference import ReferenceDriver
-from tracemark.kinds.session.driver import SessionDriver
+from tracemark.kinds.session.app_steps import IN_APP
+from tracemark.kinds.session.driver import AppDriver, SessionDriver
 from tracemark.kinds.session.model_files import ServedModels
 from tracemark.kinds.session.runner import SessionRun
 from tracemark.kinds.session.steps import CaseModel, Step
 from tracemark.lab.builder import ensure_steering_model
-from tracemark.lab.page import SESSION_ENTRIES, BrowserGoneError, LabPage, open_page
+from tracemark.lab.page import BrowserGoneError, LabPage, open_page
 from tracemark.protocol.job_bodies import SessionJob
 from tracemark.protocol.jobs import BackendInfo, Job, Outcome
 from tracemark.suite.script import ScriptPlayer
@@ -45,7 +46,7 @@ class SessionBackend:
     def start(self) -> BackendInfo:
         """Open the browser unless it is open."""
         if self._runner is None:
-            self._info = BackendInfo(self._name, self.version(), frozenset({"session"}), "envelope")
+            version = self.version()
             chromium = self._settings.chromium
             opening = open_page(self._entries, packages=self._packages, chromium=chromium)
             self._runner = asyncio.Runner()
@@ -56,6 +57,8 @@ class SessionBackend:
             except BaseException:
                 self.close()
                 raise
+            features = {"session", IN_APP} if isinstance(self._driver, AppDriver) else {"session"}
+            self._info = BackendInfo(self._name, version, frozenset(features), "envelope")
         return self._info
 
     def run(self, job: Job, script: ScriptPlayer) -> Outcome:
@@ -97,7 +100,14 @@ class SessionBackend:
             script.emit(await run.take(Step.model_validate(step)))
 
 
-class _PublishedBackend(SessionBackend):
+class PublishedBackend(SessionBackend):
+    """The backend `nemoir-session`."""
+
+    ENTRIES = ("session/published", PublishedDriver.worker)
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings, "nemoir-session", self.ENTRIES)
+
     def version(self) -> str:
         return npm_version(npm.ensure_packages(self._packages), WEB_RUNTIME)
 
@@ -107,9 +117,9 @@ class _PublishedBackend(SessionBackend):
 
 def open_reference_backend(settings: Settings) -> Backend:
     """The backend `reference-session`."""
-    return SessionBackend(settings, "reference-session", SESSION_ENTRIES)
+    return SessionBackend(settings, "reference-session", ("session/main", ReferenceDriver.worker))
 
 
 def open_published_backend(settings: Settings) -> Backend:
     """The backend `nemoir-session`."""
-    return _PublishedBackend(settings, "nemoir-session", ("session/published", "steered-worker"))
+    return PublishedBackend(settings)

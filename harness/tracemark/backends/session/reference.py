@@ -1,22 +1,24 @@
 """Session cases on `WebLLMSession`."""
 
 import asyncio
-from collections.abc import Sequence
-from contextlib import aclosing
+from collections.abc import Callable, Sequence
+from contextlib import aclosing, suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
 from tracemark._support.values import Json, JsonObject
 from tracemark.kinds.session.driver import (
-    CANCEL_AFTER_SECONDS,
     MESSAGES,
+    Advice,
     Cancelled,
     Completion,
     Load,
+    Look,
     Probe,
+    ToolCall,
 )
-from tracemark.kinds.session.steps import Ask, FitQuestion, Retry
-from tracemark.lab.devices import Device, assess_fit
+from tracemark.kinds.session.steps import Ask, FitQuestion, Loading
+from tracemark.lab.devices import MB, SMALL_MB, Device, assess_fit
 from tracemark.lab.load_failures import ModelLoadError
 from tracemark.lab.model_cache import Deletions
 from tracemark.lab.page import LabPage
@@ -41,9 +43,11 @@ class _Request:
 class ReferenceDriver:
     """The `SessionDriver` of `WebLLMSession`."""
 
+    worker = "session/reference-worker"
+
     def __init__(self, page: LabPage) -> None:
         self._page = page
-        self._progress: list[float] = []
+        self._on_progress: Callable[[float], object]
 
     async def open(self, records: Sequence[ModelRecord], sources: Sequence[ModelSource]) -> None:
         # On a given page it holds nothing that the page's reload does not end.
@@ -52,22 +56,44 @@ class ReferenceDriver:
             records=records,
             sources=sources,
             steered=True,
-            on_progress=lambda progress: self._progress.append(progress.fraction),
+            on_progress=lambda progress: self._on_progress(progress.fraction),
             page=self._page,
         )
 
-    async def load(self, model: str, retry: Retry | None) -> Load:
-        self._progress, error = [], None
+    async def load(self, loading: Loading) -> Load:
+        session, progress, error = self._session, [], None
+
+        def on_progress(fraction: float) -> None:
+            progress.append(fraction)
+            if loading.cancel:
+                task.cancel()
+
+        async def load_earlier() -> None:
+            if loading.during:
+                with suppress(ModelLoadError):
+                    await session.load(loading.during)
+
+        self._on_progress = on_progress
+        clean, fresh = loading.clean_cache, loading.fresh_worker
+        earlier = asyncio.create_task(load_earlier())
+        task = asyncio.create_task(
+            session.load(loading.model, clean_cache=clean, fresh_worker=fresh)
+        )
+        if loading.cancel == "before":
+            task.cancel()
         try:
-            retry = retry or Retry(model=model)
-            await self._session.load(
-                model, clean_cache=retry.clean_cache, fresh_worker=retry.fresh_worker
-            )
-        except ModelLoadError as raised:
+            await _outcome(task)
+        except (ModelLoadError, Cancelled) as raised:
             error = str(raised)
-        if failure := self._session.last_failure:
-            return Load(error, self._progress, failure.phase, failure.url, failure.corrupt_cache)
-        return Load(error, self._progress)
+        finally:
+            earlier.cancel()
+        if failure := session.last_failure:
+            return Load(error, progress, failure.phase, failure.url, failure.corrupt_cache)
+        return Load(error, progress)
+
+    async def close(self) -> None:
+        async with self._session:
+            pass
 
     async def delete(self, model: str) -> None:
         await self._session.delete(model)
@@ -75,8 +101,9 @@ class ReferenceDriver:
     async def delete_all(self) -> Deletions:
         return await self._session.delete_all()
 
-    async def look(self) -> tuple[str | None, list[str]]:
-        return self._session.model, await self._session.cached()
+    async def look(self) -> Look:
+        model, failure = self._session.model, self._session.last_failure
+        return Look(model, model, failure.model if failure else None, await self._session.cached())
 
     async def catalog(self) -> list[str]:
         return list(await self._session.catalog())
@@ -85,19 +112,25 @@ class ReferenceDriver:
         device = await self._session.device()
         return Probe(device.adapter, "shader-f16" in device.features, device.max_buffer_bytes)
 
-    async def fit(self, question: FitQuestion) -> str:
+    async def fit(self, question: FitQuestion) -> Advice:
         given = question.device
         features = ["shader-f16"] if given.f16 else []
-        sizes = given.buffer_mb * 2**20, given.storage_mb * 2**20
+        sizes = given.buffer_mb * MB, given.storage_mb * MB
         device = Device("described", given.software, features, *sizes)
         record = (await self._session.catalog())[question.model]
-        return assess_fit(record, device, cached=question.cached).category
+        fit = assess_fit(record, device, cached=question.cached)
+        stated = (fit.vram_mb or 0, SMALL_MB, given.buffer_mb, given.storage_mb)
+        sizes_mb = [*stated, record.get("buffer_size_required_bytes", 0) / MB]
+        return Advice({"category": fit.category}, fit.reason, [size * MB for size in sizes_mb])
 
     async def ask(self, ask: Ask) -> Completion:
         request = _Request(MESSAGES, ask.output_schema, Generation(**ask.generation))
         pieces: list[str] = []
 
         async def read() -> Completion:
+            if ask.whole:
+                reply = await self._session.complete(request)
+                return Completion(reply.text, [], reply.finish != "stop")
             async with aclosing(self._session.stream(request)) as stream:
                 while not isinstance(piece := await anext(stream), Reply):
                     pieces.append(piece.text)
@@ -112,12 +145,16 @@ class ReferenceDriver:
             task.cancel()
         return await _outcome(task)
 
-    async def call(self, capability: str, args: JsonObject, workflow: str, cancel: bool) -> Json:
-        tool = next(tool for tool in self._session.tools(workflow) if tool.capability == capability)
-        task: asyncio.Task[Json] = asyncio.create_task(tool.handler(**args))
-        if cancel:
-            asyncio.get_running_loop().call_later(CANCEL_AFTER_SECONDS, task.cancel)
-        return await _outcome(task)
+    async def call(self, call: ToolCall) -> Json:
+        tools = self._session.tools(call.workflow)
+        tool = next(tool for tool in tools if tool.capability == call.capability)
+        self._calling: asyncio.Task[Json] = asyncio.create_task(tool.handler(**call.args))
+        if call.is_cancelled:
+            self._calling.cancel()
+        return await _outcome(self._calling)
+
+    async def cancel_call(self) -> None:
+        self._calling.cancel()
 
 
 async def _outcome(task: asyncio.Task[Value]) -> Value:
@@ -127,5 +164,5 @@ async def _outcome(task: asyncio.Task[Value]) -> Value:
     finally:
         task.cancel()
     if task.cancelled():
-        raise Cancelled
+        raise Cancelled("it was cancelled")
     return task.result()

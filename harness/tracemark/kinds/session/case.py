@@ -8,6 +8,7 @@ from tracemark._support.values import JsonObject
 from tracemark.errors import did_you_mean
 from tracemark.judge.events import check_each
 from tracemark.judge.snapshots import SnapshotExpectations
+from tracemark.kinds.session.app_steps import IN_APP
 from tracemark.kinds.session.steps import SESSION_EVENTS, CaseModel, Step
 from tracemark.protocol.exchange import ActionProtocol
 from tracemark.protocol.job_bodies import SessionJob
@@ -30,16 +31,20 @@ class SessionCase(Case):
         origin = self.origin
         names = [model.name for model in self.models]
         for index, name in enumerate(names):
-            if name in names[:index]:
+            if name in names[:index] and not self.models[index].source:
                 raise origin.error(f"the model {name} is listed twice", "models", index)
         for index, step in enumerate(self.session):
-            if step.model is not None and step.model not in names:
-                cause, hint = f"`models` has no {step.model!r}", did_you_mean(step.model, names)
+            for name in (name for name in step.models if name not in names):
+                cause, hint = f"`models` has no {name!r}", did_you_mean(name, names)
                 raise origin.error(cause, "session", index, hint=hint)
             if fault := pattern_fault(step.expect | {"kind": step.kind}, SESSION_EVENTS):
                 raise origin.error(fault, "session", index, "expect")
         if not self.expectations.stated and not any(step.expect for step in self.session):
             raise origin.error("the case expects nothing", "session")
+
+    def uses(self, protocol: ActionProtocol) -> set[str]:
+        repeats = len({model.name for model in self.models}) < len(self.models)
+        return {IN_APP} if repeats or any(step.is_in_app for step in self.session) else set()
 
     def plan(self, protocol: ActionProtocol) -> Plan:
         body: SessionJob = {

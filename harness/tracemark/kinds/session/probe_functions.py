@@ -19,6 +19,18 @@ class _SeenReply(TypedDict):
     interrupted: bool
 
 
+class _Engines(TypedDict):
+    workers: int
+    loads: int
+    alive: int
+
+
+TAKE_ENGINES = PageFunction[_Engines]("takeEngines")
+USED_STORES = PageFunction[list[str]]("usedStores")
+FIRE_TIMERS = PageFunction[float | None]("fireTimers")
+LEFTOVERS = PageFunction[list[str]]("leftovers")
+TAKE_FRAME_SHOWN = PageFunction[bool]("takeFrameShown")
+OPEN_DEVICES = PageFunction[int]("openDevices")
 READ_ADAPTER = PageFunction[_Adapter]("readAdapter")
 REPLY_AS_SEEN = PageFunction[_SeenReply]("replyAsSeen")
 TAKE_HEARD = PageFunction[bool]("takeHeard")

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 from pydantic import Field, model_validator
 
 from tracemark._support.values import Json, JsonObject
+from tracemark.kinds.session.app_steps import Configuration, Diagnose, Pretence
 from tracemark.protocol.events import event_fields
 from tracemark.protocol.session_events import SessionEvent
 from tracemark.suite.model import SuiteModel, Times
@@ -13,6 +14,7 @@ Artifact: TypeAlias = Literal["config", "library", "tokenizer", "index", "weight
 Name: TypeAlias = Annotated[str, Field(pattern=r"^[\w.-]+$")]
 Bytes: TypeAlias = Annotated[int, Field(ge=2, le=2**22)]
 MAX_SAID = 100_000
+APP_KINDS = ("configure", "pretend", "inspect", "advise", "diagnose", "download")
 
 SESSION_EVENTS = event_fields(SessionEvent)
 
@@ -42,6 +44,20 @@ class Retry(SuiteModel):
     fresh_worker: bool = False
 
 
+class Loading(Retry):
+    """A load, and how it is asked for. Only a retry cleans the cache or takes a fresh worker."""
+
+    by: Literal["load", "switch", "retry"] = "load"
+    cancel: Literal["before", "midway"] | None = None
+    during: str | None = Field(None, description="A model whose load has just been started.")
+
+    @model_validator(mode="after")
+    def _recovers_only_by_retry(self) -> Self:
+        if self.by != "retry" and (self.clean_cache or self.fresh_worker):
+            raise ValueError("clean_cache and fresh_worker need `by: retry`")
+        return self
+
+
 class Spoil(SuiteModel):
     """Have the server answer wrongly for one of a model's files."""
 
@@ -57,6 +73,9 @@ class DescribedDevice(SuiteModel):
     f16: bool = True
     buffer_mb: int = Field(default=1024, gt=0)
     storage_mb: int = Field(default=100_000, ge=0)
+    unknown: list[Literal["name", "f16", "storage"]] = Field(
+        default=[], description="What the probe could not find out."
+    )
 
 
 class FitQuestion(SuiteModel):
@@ -77,7 +96,8 @@ class Ask(SuiteModel):
     max_tokens: Times | None = None
     frequency_penalty: float | None = None
     presence_penalty: float | None = None
-    cancel: Literal["before", "at-start", "first-piece"] | None = None
+    whole: bool = Field(False, description="Ask for the whole reply, and not for a stream.")
+    cancel: Literal["before", "at-start", "first-piece", "after"] | None = None
 
     @model_validator(mode="after")
     def _is_short_enough(self) -> Self:
@@ -102,12 +122,16 @@ class Code(SuiteModel):
     probe: bool = Field(False, description="The input is the `url` and `channel` that are watched.")
     code_bytes: Bytes | None = Field(None, description="A comment pads the code to this size.")
     input_bytes: Bytes | None = Field(None, description="The input is a string of this JSON size.")
-    cancel: bool = False
+    input_source: str | None = Field(None, description="The input, as a JavaScript expression.")
+    cancel: bool | Literal["before"] = Field(False, description="`true`: once the code runs.")
+    outlast: bool = Field(False, description="Once the code runs, the page's timers all end.")
 
     @model_validator(mode="after")
     def _can_be_built(self) -> Self:
-        if sum(map(self.gives, ("input", "probe", "input_bytes"))) > 1:
-            raise ValueError("give at most one of input, probe, input_bytes")
+        if sum(map(self.gives, ("input", "probe", "input_bytes", "input_source"))) > 1:
+            raise ValueError("give at most one of input, probe, input_bytes, input_source")
+        if sum(map(bool, (self.cancel, self.outlast, self.code_bytes))) > 1:
+            raise ValueError("give at most one of cancel, outlast, code_bytes")
         if self.code_bytes and self.code_bytes < len(f"{self.code}\n//".encode()):
             raise ValueError("the code is too long to be padded to code_bytes")
         return self
@@ -131,7 +155,7 @@ class Write(Read):
 class Step(SuiteModel):
     """One action. It must succeed unless `expect` says `ok: false`."""
 
-    load: str | None = None
+    load: str | Loading | None = None
     retry: Retry | None = None
     spoil: Spoil | None = None
     heal: Literal[True] | None = None
@@ -141,6 +165,7 @@ class Step(SuiteModel):
     look: Literal[True] | None = None
     catalog: Literal[True] | None = None
     reopen: Literal[True] | None = None
+    close: Literal[True] | None = None
     probe: Literal[True] | None = None
     fit: FitQuestion | None = None
     ask: Ask | None = None
@@ -150,6 +175,12 @@ class Step(SuiteModel):
     write: Write | None = None
     idle: Literal[True] | None = None
     imports: Literal[True] | None = None
+    configure: Configuration | None = None
+    pretend: Pretence | None = None
+    inspect: Literal[True] | None = None
+    advise: str | None = None
+    diagnose: Diagnose | None = None
+    download: Name | None = None
     expect: JsonObject = Field({}, description="Fields of the step's event.")
 
     @model_validator(mode="after")
@@ -163,7 +194,20 @@ class Step(SuiteModel):
         return next(filter(self.gives, SESSION_EVENTS))
 
     @property
-    def model(self) -> str | None:
-        """The model that the action names, if it names one."""
-        action = getattr(self, self.kind)
-        return action if isinstance(action, str) else getattr(action, "model", None)
+    def models(self) -> list[str]:
+        """The models that the action names."""
+        match action := getattr(self, self.kind):
+            case Configuration():
+                return [*action.download_mb, *action.embeddings]
+            case Loading(during=str(earlier)):
+                return [action.model, earlier]
+            case str():
+                return [] if self.download else [action]
+        return [action.model] if hasattr(action, "model") else []
+
+    @property
+    def is_in_app(self) -> bool:
+        """Whether only a session in an app's own page can take the step."""
+        code = self.run or self.sandbox
+        is_unknown = self.fit and self.fit.device.unknown
+        return self.kind in APP_KINDS or bool(is_unknown or (code and code.input_source))
