@@ -39,6 +39,7 @@ export type Event =
   | AgentCompleted
   | AgentFailed
   | PlainStep
+  | IdleStep
   | LoadStep
   | DeleteAllStep
   | LookStep
@@ -48,9 +49,13 @@ export type Event =
   | AskStep
   | CodeStep
   | StorageStep
-  | ImportsStep;
+  | ImportsStep
+  | InspectStep
+  | AdviseStep
+  | DiagnoseStep
+  | DownloadStep;
 export type Json = unknown;
-export type PlainStepKind = "spoil" | "heal" | "lock" | "delete" | "reopen" | "idle";
+export type PlainStepKind = "spoil" | "heal" | "lock" | "delete" | "reopen" | "close" | "configure" | "pretend";
 export type LoadStepKind = "load" | "retry";
 export type CodeStepKind = "run" | "sandbox";
 export type StorageStepKind = "read" | "write";
@@ -476,6 +481,16 @@ export interface PlainStep {
   kind: PlainStepKind;
 }
 /**
+ * All code has ended, and what else is left in the page.
+ */
+export interface IdleStep {
+  ok?: boolean;
+  message?: string;
+  kind: "idle";
+  left?: string[];
+  stores?: string[];
+}
+/**
  * A model was loaded, or where its loading failed.
  */
 export interface LoadStep {
@@ -489,6 +504,8 @@ export interface LoadStep {
   fetched?: string[];
   fetched_from?: string[];
   new_worker?: boolean;
+  workers?: number;
+  engine_loads?: number;
 }
 /**
  * Every cached model was to be deleted.
@@ -508,7 +525,11 @@ export interface LookStep {
   message?: string;
   kind: "look";
   loaded?: string | null;
+  current?: string | null;
+  failed?: string | null;
   cached?: string[];
+  workers?: number;
+  stores?: string[];
 }
 /**
  * The models that the session offers.
@@ -539,6 +560,8 @@ export interface FitStep {
   message?: string;
   kind: "fit";
   category?: string;
+  warns?: boolean;
+  true_sizes?: boolean;
 }
 /**
  * A reply, and the request that reached the engine.
@@ -572,6 +595,9 @@ export interface CodeStep {
   at_time_limit?: boolean;
   server_saw?: boolean;
   page_heard?: Json;
+  frame_shown?: boolean;
+  before_approval?: boolean;
+  stopped_after?: number;
 }
 /**
  * The browser's storage was read or written.
@@ -590,6 +616,67 @@ export interface ImportsStep {
   message?: string;
   kind: "imports";
   webllm?: boolean;
+}
+/**
+ * How the session describes the browser.
+ */
+export interface InspectStep {
+  ok?: boolean;
+  message?: string;
+  has_estimate?: boolean;
+  quota_mb?: number | null;
+  usage_mb?: number | null;
+  free_mb?: number | null;
+  kind: "inspect";
+  has_api?: boolean;
+  available?: boolean;
+  failed?: boolean;
+  adapter?: string | null;
+  f16?: boolean | null;
+  buffer_mb?: number | null;
+  isolated?: boolean;
+  open_devices?: number;
+}
+/**
+ * Whether there is room for a model.
+ */
+export interface AdviseStep {
+  ok?: boolean;
+  message?: string;
+  has_estimate?: boolean;
+  quota_mb?: number | null;
+  usage_mb?: number | null;
+  free_mb?: number | null;
+  kind: "advise";
+  cached?: boolean;
+  enough?: boolean;
+  model_mb?: number;
+  margin_mb?: number;
+  true_sizes?: boolean;
+}
+/**
+ * What the session makes of a load's error.
+ */
+export interface DiagnoseStep {
+  ok?: boolean;
+  message?: string;
+  kind: "diagnose";
+  phase?: string | null;
+  url?: string | null;
+  corrupt_cache?: boolean | null;
+  shortened?: boolean;
+}
+/**
+ * An archive was handed to the user.
+ */
+export interface DownloadStep {
+  ok?: boolean;
+  message?: string;
+  kind: "download";
+  offered?: boolean;
+  file?: string;
+  intact?: boolean;
+  server_saw?: boolean;
 }
 /**
  * What the runtime stamps on an event. `timestamp` is in ISO 8601.
