@@ -22,10 +22,14 @@ class Configuration(SuiteModel):
     """Open a new session and new tools, with these options."""
 
     cache: Literal["opfs", "indexeddb", "cache"] | None = None
-    download_mb: dict[str, int] = Field({}, description="The size of a download, by model.")
-    embeddings: list[str] = Field([], description="Models whose record says that they embed.")
-    sandbox: SandboxLimits = Field(SandboxLimits(), description="Given to the sandbox.")
-    tools: SandboxLimits = Field(SandboxLimits(), description="Given to the tools that use it.")
+    download_mb: dict[str, int] = Field(default={}, description="The size of a download, by model.")
+    embeddings: list[str] = Field(
+        default=[], description="Models whose record says that they embed."
+    )
+    sandbox: SandboxLimits = Field(default=SandboxLimits(), description="Given to the sandbox.")
+    tools: SandboxLimits = Field(
+        default=SandboxLimits(), description="Given to the tools that use it."
+    )
 
 
 class DescribedAdapter(SuiteModel):

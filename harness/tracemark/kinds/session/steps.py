@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self, TypeAlias
 
-from pydantic import Field, model_validator
+from pydantic import Discriminator, Field, Tag, model_validator
 
 from tracemark._support.values import Json, JsonObject
 from tracemark.kinds.session.app_steps import Configuration, Diagnose, Pretence
@@ -56,6 +56,12 @@ class Loading(Retry):
         if self.by != "retry" and (self.clean_cache or self.fresh_worker):
             raise ValueError("clean_cache and fresh_worker need `by: retry`")
         return self
+
+
+ModelOrLoading: TypeAlias = Annotated[
+    Annotated[str, Tag("<model>")] | Annotated[Loading, Tag("<loading>")],
+    Discriminator(lambda load: "<model>" if isinstance(load, str) else "<loading>"),
+]
 
 
 class Spoil(SuiteModel):
@@ -123,7 +129,7 @@ class Code(SuiteModel):
     code_bytes: Bytes | None = Field(None, description="A comment pads the code to this size.")
     input_bytes: Bytes | None = Field(None, description="The input is a string of this JSON size.")
     input_source: str | None = Field(None, description="The input, as a JavaScript expression.")
-    cancel: bool | Literal["before"] = Field(False, description="`true`: once the code runs.")
+    cancel: Literal[True, False, "before"] = Field(False, description="`true`: once the code runs.")
     outlast: bool = Field(False, description="Once the code runs, the page's timers all end.")
 
     @model_validator(mode="after")
@@ -155,7 +161,7 @@ class Write(Read):
 class Step(SuiteModel):
     """One action. It must succeed unless `expect` says `ok: false`."""
 
-    load: str | Loading | None = None
+    load: ModelOrLoading | None = None
     retry: Retry | None = None
     spoil: Spoil | None = None
     heal: Literal[True] | None = None
