@@ -38,6 +38,13 @@ cases:
       - inspect: true
         expect: {available: true, f16: true}
 
+  - name: WebGPU counts as available wherever the browser has its API
+    covers: [session.device.available]
+    session:
+      - pretend: {lacks: [adapter]}
+      - inspect: true
+        expect: {available: true}
+
   - name: there is no session without WebGPU
     covers: [session.device.needs-webgpu]
     session:

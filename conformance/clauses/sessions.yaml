@@ -99,6 +99,10 @@ clauses:
     text: The probe never throws. What it cannot find out is null, and it says whether WebGPU is absent or has failed.
     basis: spec
     source: web-runtime API types, probeDeviceCapabilities and WebGpuCapabilityReport
+  session.device.available:
+    text: The probe calls WebGPU available if navigator.gpu exists at all.
+    basis: spec
+    source: web-runtime API types, WebGpuCapabilityReport.available
   session.device.releases:
     text: The probe destroys the device that it asks for.
     basis: agreed

@@ -9,6 +9,14 @@ failures:
     fails:
       - 'each.fit[0]: expected {"ok": true, "category": "likely_ok"}, got {"kind": "fit", "ok": true,
         "category": "needs_download"}'
+  - suite: tracemark:browser-lab/conformance/app-browsers.suite.yaml
+    case: WebGPU counts as available wherever the browser has its API
+    reason: probeWebGpu reports `available` as false when there is no adapter, while its type says that
+      the field tells whether navigator.gpu exists, as isWebGPUAvailable does. The code is the more useful
+      of the two. Correct the type's comment.
+    fails:
+      - 'each.inspect[0]: expected {"ok": true, "available": true}, got {"kind": "inspect", "ok": true,
+        "available": false}'
   - suite: tracemark:browser-lab/conformance/choosing.suite.yaml
     case: a buffer may be as large as the device's limit and no larger
     reason: 'assessModelFit never returns buffer_limit: toModelInfo drops the record''s buffer_size_required_bytes,

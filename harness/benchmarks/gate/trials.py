@@ -89,6 +89,7 @@ class Judge:
     def __init__(self, side: Side, log: Path) -> None:
         self._side, self._log = side, log
         self._controls = self._open()
+        self._steady: set[tuple[str, str]] = set()
 
     def close(self) -> None:
         """End the backends on the unchanged copy."""
@@ -105,24 +106,30 @@ class Judge:
             backends[trial.backend].limit(seconds)
             return verdict_of(trial.case, backends[trial.backend])
 
+        def confirmed(trial: Trial, *, needs_control: bool) -> Trial | None:
+            seconds: float | None = trial.seconds
+            if needs_control or (trial.backend, trial.case.id) not in self._steady:
+                with self._written(module, module.text, then=module.mutated(mutant)):
+                    seconds = self._control(trial)
+            if seconds is None:
+                return None
+            verdict = on_mutant(trial, 3 + 6 * max(seconds, trial.seconds))
+            return trial._replace(verdict=verdict) if verdict != trial.verdict else None
+
         try:
             with self._written(module, module.mutated(mutant), then=module.text):
                 for trial in trials:
-                    if on_mutant(trial, 1 + 4 * trial.seconds) == trial.verdict:
+                    if (verdict := on_mutant(trial, 1 + 4 * trial.seconds)) == trial.verdict:
                         continue
-                    # What shows only once in a process needs new ones, on both sides.
-                    for is_fresh in (False, True):
-                        if is_fresh:
-                            _close(backends)
-                            _close(self._controls)
-                        with self._written(module, module.text, then=module.mutated(mutant)):
-                            seconds = self._control(trial)
-                        if seconds is None:
-                            break
-                        # The control has just shown how busy the machine is.
-                        limit = 3 + 6 * max(seconds, trial.seconds)
-                        if (verdict := on_mutant(trial, limit)) != trial.verdict:
-                            return trial._replace(verdict=verdict)
+                    # Before a hang counts, the control shows how busy the machine is.
+                    if killer := confirmed(trial, needs_control=verdict[0] == "timeout"):
+                        return killer
+                    if verdict[0] != "timeout":
+                        # What shows only once in a process needs new ones, on both sides.
+                        _close(backends)
+                        _close(self._controls)
+                        if killer := confirmed(trial, needs_control=True):
+                            return killer
                     print(f"    not red twice, so no kill: {trial.case.id}", flush=True)
         finally:
             _close(backends)
@@ -136,8 +143,11 @@ class Judge:
         backend = self._controls[trial.backend]
         backend.start()
         started = time.monotonic()
-        is_steady = verdict_of(trial.case, backend) == trial.verdict
-        return time.monotonic() - started if is_steady else None
+        if verdict_of(trial.case, backend) != trial.verdict:
+            self._steady.discard((trial.backend, trial.case.id))
+            return None
+        self._steady.add((trial.backend, trial.case.id))
+        return time.monotonic() - started
 
     @contextmanager
     def _written(self, module: Module, text: bytes, then: bytes) -> Iterator[None]:

@@ -120,3 +120,12 @@ def test_a_case_past_its_time_is_a_timeout(tmp_path):
         assert tracemark.run_case(case, backend).verdict == "timeout"
     finally:
         backend.close()
+
+
+def test_an_answer_of_the_wrong_form_is_no_expected_failure(leaky, tmp_path, monkeypatch):
+    async def catalog():
+        return None
+
+    monkeypatch.setattr(leaky._driver, "catalog", catalog)
+    case = load(tmp_path, "      - {catalog: true, expect: {ok: false}}\n")
+    assert tracemark.run_case(case, leaky).verdict == "protocol-error"

@@ -62,7 +62,7 @@ class SessionBackend:
         return self._info
 
     def run(self, job: Job, script: ScriptPlayer) -> Outcome:
-        """Take a case's steps. Raises `BackendFault` if the browser hangs or ends."""
+        """Take a case's steps. Raises `BackendFault` if they give no outcome."""
         from playwright.async_api import Error
 
         assert self._runner is not None
@@ -76,6 +76,10 @@ class SessionBackend:
         except (BrowserGoneError, Error) as error:
             self.close()
             raise BackendFault("crash", str(error)) from None
+        except (LookupError, TypeError, AttributeError) as error:
+            # No failure of the step, which a case might expect.
+            cause = f"an answer of the runtime does not have its documented form: {error!r}"
+            raise BackendFault("protocol-error", cause) from None
         return Outcome("completed")
 
     def close(self) -> None:

@@ -22,7 +22,7 @@ from tracemark.kinds.session.driver import (
 from tracemark.kinds.session.steps import Ask, FitQuestion, Loading
 from tracemark.lab.devices import MB
 from tracemark.lab.model_cache import Deletions
-from tracemark.lab.page import LabPage
+from tracemark.lab.page import LabPage, PageError
 from tracemark.lab.records import ModelRecord
 from tracemark.lab.sources import ModelSource
 
@@ -174,9 +174,9 @@ class PublishedDriver:
             },
             "storage": {"supported": has_storage, "quota": free, "usage": 0, "available": free},
         }
-        model = next(
-            m for m in await self._page.get(functions.MODELS) if m["modelId"] == question.model
-        )
+        offered = {model["modelId"]: model for model in await self._page.get(functions.MODELS)}
+        if (model := offered.get(question.model)) is None:
+            raise PageError(f"the session does not offer {question.model}")
         size = model.get("estimatedDownloadBytes")
         known = {"isCached": question.cached, "estimatedDownloadBytes": size}
         fit = await self._page.get(functions.ASSESS_FIT, model, device, known)

@@ -23,13 +23,9 @@ class Configuration(SuiteModel):
 
     cache: Literal["opfs", "indexeddb", "cache"] | None = None
     download_mb: dict[str, int] = Field(default={}, description="The size of a download, by model.")
-    embeddings: list[str] = Field(
-        default=[], description="Models whose record says that they embed."
-    )
+    embeddings: list[str] = Field(default=[], description="Models that are marked as such.")
     sandbox: SandboxLimits = Field(default=SandboxLimits(), description="Given to the sandbox.")
-    tools: SandboxLimits = Field(
-        default=SandboxLimits(), description="Given to the tools that use it."
-    )
+    tools: SandboxLimits = Field(default=SandboxLimits(), description="Given to its tool.")
 
 
 class DescribedAdapter(SuiteModel):

@@ -49,7 +49,7 @@ class Loading(Retry):
 
     by: Literal["load", "switch", "retry"] = "load"
     cancel: Literal["before", "midway"] | None = None
-    during: str | None = Field(None, description="A model whose load has just been started.")
+    during: str | None = Field(default=None, description="A model whose load has just started.")
 
     @model_validator(mode="after")
     def _recovers_only_by_retry(self) -> Self:
