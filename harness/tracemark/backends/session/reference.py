@@ -163,6 +163,8 @@ async def _outcome(task: asyncio.Task[Value]) -> Value:
         await asyncio.wait([task])
     finally:
         task.cancel()
+        # After a timeout it fails with the browser, which asyncio would print if nobody looked.
+        task.add_done_callback(lambda _: task.cancelled() or task.exception())
     if task.cancelled():
         raise Cancelled("it was cancelled")
     return task.result()
