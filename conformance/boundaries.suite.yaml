@@ -132,3 +132,34 @@ cases:
     expect:
       each: {policy_denied: [&says {message_contains: browser.storage.read}, *says]}
       requests: [{}, {results: [browser.storage.read]}, {results: [user.confirm]}]
+
+  - name: a number is no path from a model
+    covers: [value.types]
+    workflow: |
+      workflow W { stage A { prompt: "a" output: { p: path } } }
+    model: {A: [{output: {p: 7}}, {output: {p: /a}}]}
+    expect: {output: {p: /a}}
+
+  - name: null for an optional list reaches the tool as null
+    covers: [protocol.call]
+    tools: {peek: {<<: *reading, params: {more: "string[]?"}, always: {}}}
+    model: {A: [{calls: [&nothing_more {tool: peek, args: {key: k, more: null}}]}, *done]}
+    expect: {calls: [*nothing_more]}
+
+  - name: an object in prose ends at its own brace, whatever its strings hold
+    covers: [repair.surroundings]
+    needs: [repair]
+    workflow: *any_value
+    model: {A: [{text: "Here it is:\n{\"v\": {\"a\": \"} \\\" } \\\\\", \"b\": \"{\"}}\nThat is all."}]}
+    expect: {output: {v: {a: '} " } \', b: "{"}}}
+
+  - name: an envelope in prose ends at its own brace, whatever its strings hold
+    covers: [repair.surroundings]
+    needs: [repair]
+    options: {protocol: envelope}
+    tools: {peek: {<<: *reading, always: {}}}
+    model:
+      A:
+        - text: "Here it is:\n{\"args\": {\"key\": \"} \\\" }} {\\\\\"}, \"tool\": \"peek\", \"kind\": \"tool_call\"}\nThat is all."
+        - *done
+    expect: {calls: [{tool: peek, args: {key: '} " }} {\'}}]}

@@ -51,6 +51,14 @@ cases:
             - {path: $FOLDER/work/poem.txt, content: two, truncated: false}
             - {content: "", lines_returned: 0, truncated: false}
 
+  - name: an absolute path needs no cwd
+    covers: [bundled.read]
+    <<: *on_files
+    workflow: |
+      workflow W { input { file: path } stage A { exec: fs.read(path: file) output: { truncated: bool } } }
+    inputs: {file: $FOLDER/work/poem.txt}
+    expect: {output: {truncated: false}}
+
   - name: a missing file, a folder and an impossible range are errors
     covers: [bundled.read]
     <<: *on_files
@@ -348,6 +356,13 @@ cases:
     expect:
       console: [Which animal?, Which bird?, 1. coot, 2. grebe]
       each: {tool_call_completed: [{preview: an otter}, {preview: heron}, {preview: coot}, {preview: grebe}, {preview: coot}, {preview: grebe}, {preview: "17"}]}
+
+  - name: a sole option is a choice too
+    covers: [bundled.ask]
+    workflow: *dialogs
+    bundled: {confirm_user: {}, ask_user: {always: "1\n"}}
+    model: {A: [{calls: [{tool: ask_user, args: {question: Which?, options: [grebe]}}]}, *done]}
+    expect: {requests: [{}, {results: [grebe]}]}
 
   - name: the twelfth option is chosen by its number
     covers: [bundled.ask]

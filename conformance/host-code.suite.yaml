@@ -202,6 +202,17 @@ cases:
     model: {A: [{calls: [*look]}]}
     expect: {error: PolicyDeniedError, calls: []}
 
+  - name: a deny that cannot judge an executor's argument reports a denial, and ends the run
+    covers: [host.executor, policy.evaluation-error]
+    <<: *own
+    workflow: |
+      workflow W {
+        policy { deny browser.storage.read(key) if key.contains("secret") }
+        stage A { prompt: "a" requires: browser.storage.read }
+      }
+    model: {A: [{calls: [{<<: *look, args: {key: [shelf]}}]}]}
+    expect: {error: PolicyEvaluationError, calls: [], each: {policy_checked: [{stage: A, policy_kind: deny, denied: true}]}}
+
   - name: an executor's text for a path is a path to a deny
     covers: [host.executor]
     <<: *own

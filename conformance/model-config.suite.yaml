@@ -28,6 +28,7 @@ cases:
       bodies:
         - includes: {model: scripted, response_format: {type: json_object}}
           lacks: [temperature, max_tokens, max_completion_tokens, tools, tool_choice]
+          if_streamed: {stream_options: {include_usage: true}}
           headers: &key {authorization: Bearer scripted-key}
 
   - name: the settings reach the provider with every request
@@ -392,6 +393,19 @@ cases:
       <<: *answered
       bodies: [{includes: {tool_choice: auto}, lacks: [text]}, {}]
       requests: [{tools: [peek], history: [{role: system}, {role: user}]}, {results: [first-answer, last-answer]}]
+
+  - name: every kind of message reaches Responses
+    covers: [config.request]
+    provider:
+      given_as: adapter
+      settings: {api: responses}
+      more_messages:
+        - {role: assistant, content: said-alone}
+        - {role: developer, content: house-rule}
+        - {role: assistant, content: said-beside, tool_calls: [{id: z, type: function, function: {name: peek, arguments: "{}"}}]}
+        - {role: tool, tool_call_id: z, content: first-answer}
+    model: *one
+    expect: {requests: [{mentions: [said-alone, house-rule, said-beside, first-answer]}]}
 
   - name: unreadable arguments in Responses cost a retry
     covers: [config.bad-arguments]

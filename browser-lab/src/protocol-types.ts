@@ -167,6 +167,9 @@ export type JobToolFunctionReturns = {
 export type ReturnsAs = "argument" | "typed-dict" | "dataclass" | null;
 export type WorkflowJobTools = JobTool[];
 export type GivenAs = "mapping" | "spec" | "name" | "adapter";
+export type MoreMessages = {
+  [k: string]: Json;
+}[];
 export type RunReasoning = "none" | "raw" | null;
 export type JobHostCodeModel = "missing" | "unfinished" | "discreet" | "thinking" | null;
 export type GivenTo = "run" | "agent";
@@ -1049,6 +1052,7 @@ export interface JobProvider {
   url_as: string;
   key_as: string;
   environment: Environment;
+  more_messages: MoreMessages;
   run_reasoning: RunReasoning;
 }
 export interface Settings {

@@ -66,6 +66,7 @@ class JobProvider(TypedDict):
     url_as: str
     key_as: str
     environment: dict[str, str]
+    more_messages: list[JsonObject]
     run_reasoning: Literal["none", "raw"] | None
 
 

@@ -61,6 +61,7 @@ class ProviderSetup(SuiteModel):
     environment: dict[Literal["NEMOIR_MODEL_API", "NEMOIR_REASONING_EFFORT"], str] = Field(
         {}, description="More variables."
     )
+    more_messages: list[JsonObject] = Field([], description="What an `adapter` adds to a request.")
     run_reasoning: Literal["none", "raw"] | None = Field(None, description="The run's option.")
 
 
@@ -68,6 +69,7 @@ class ExpectedBody(SuiteModel):
     """What the JSON body of one request to the provider must be like."""
 
     includes: JsonObject = Field({}, description="Parts of it; mappings may have more keys.")
+    if_streamed: JsonObject = Field({}, description="More parts, if it asks for a stream.")
     lacks: list[str] = Field([], description="Keys that it does not have.")
     headers: dict[str, str] = Field({}, description="Some of its headers, in lower case.")
 
@@ -78,7 +80,8 @@ def _check_bodies(wanted: list[ExpectedBody], run: Observed) -> Iterator[Mismatc
         yield unmet(("bodies",), len(wanted), len(requests), len(run.seen.events))
     for index, (expected, (request, *_, at)) in enumerate(zip(wanted, requests, strict=False)):
         assert isinstance(request, ProviderRequest)
-        if found := missing_part(expected.includes, request.body):
+        parts = expected.includes | (expected.if_streamed if request.streamed else {})
+        if found := missing_part(parts, request.body):
             yield differs(("bodies", index), found, at)
         if found := missing_part(expected.headers, request.headers):
             yield differs(("bodies", index, "headers"), found, at)
@@ -110,6 +113,8 @@ class ProviderCase(WorkflowCase):
             cause = "with `provider`, a run is cancelled by signal, after `run_started`"
             raise self.origin.error(cause, "cancel")
         setup = self.provider
+        if setup.more_messages and setup.given_as != "adapter":
+            raise self.origin.error("`more_messages` goes with `given_as: adapter`", "provider")
         in_settings = setup.settings.model_fields_set or not (setup.url_as + setup.key_as).isupper()
         if setup.given_as == "name" and in_settings:
             cause = "a name alone has no settings, and `url_as` and `key_as` name variables"

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 from typing import Any
 
@@ -53,14 +54,18 @@ def _configured(name: str, provider: Fields, url: str) -> Any:
         return mapping
     is_responses = settings.get("api") == "responses"
     kind = runtime.OpenAIResponsesModelAdapter if is_responses else runtime.LiteLLMModelAdapter
-    return _WrappedModel(kind(mapping))
+    return _WrappedModel(kind(mapping), provider["more_messages"])
 
 
 class _WrappedModel:
     """Streams the whole replies of the runtime's adapter, and so shows their reasoning."""
 
-    def __init__(self, adapter: Any) -> None:
-        self.complete = adapter.complete
+    def __init__(self, adapter: Any, more_messages: list[Fields]) -> None:
+        self._adapter, self._more = adapter, tuple(more_messages)
+
+    async def complete(self, request: Any) -> Any:
+        longer = replace(request, messages=(*request.messages, *self._more))
+        return await self._adapter.complete(longer)
 
     async def stream(self, request: Any) -> AsyncIterator[Any]:
         response = await self.complete(request)
