@@ -28,11 +28,15 @@ Parsed = TypeVar("Parsed")
 
 
 class Rope(BaseModel, extra="forbid"):
+    """`rope_parameters` of `config.json`. Only unscaled RoPE is implemented."""
+
     rope_type: Literal["default"] = "default"
     rope_theta: PositiveFloat | None = None
 
 
 class Stops(BaseModel):
+    """The tokens that end a reply, from `generation_config.json` or `config.json`."""
+
     eos_token_id: int | list[int] | None = None
 
 
@@ -62,6 +66,7 @@ class LlamaConfig(Stops):
     tie_word_embeddings: bool = False
 
     def shape(self, *, bfloat16: bool, prefill_chunk: int) -> Shape:
+        """The sizes to compile for, with those that the file leaves out derived."""
         return Shape(
             vocabulary=self.vocab_size,
             hidden=self.hidden_size,
@@ -79,21 +84,29 @@ class LlamaConfig(Stops):
 
 
 class Token(BaseModel):
+    """A special token. `tokenizer_config.json` gives it without its id."""
+
     content: str
     id: int = -1
 
 
 class Decoder(BaseModel):
+    """The tokenizer's decoder, which must be byte-level."""
+
     type: Literal["ByteLevel"]
 
 
 class PreTokenizer(BaseModel):
+    """A step that splits text before it is encoded, or a sequence of them."""
+
     # WebLLM encodes each message by itself, which would put a space before each.
     add_prefix_space: Literal[False] = False
     pretokenizers: list["PreTokenizer"] = []
 
 
 class Tokenizer(BaseModel):
+    """What the builder reads or checks of `tokenizer.json`."""
+
     decoder: Decoder
     pre_tokenizer: PreTokenizer
     truncation: None = None
@@ -102,6 +115,8 @@ class Tokenizer(BaseModel):
 
 
 class TokenizerConfig(BaseModel):
+    """`tokenizer_config.json`: the chat template, and the tokens that it may name."""
+
     chat_template: str | None = None
     bos_token: str | Token | None = None
     eos_token: str | Token | None = None
@@ -110,6 +125,8 @@ class TokenizerConfig(BaseModel):
 
 
 class Tensor(BaseModel):
+    """An entry of a safetensors header. Its offsets count from the header's end."""
+
     dtype: Literal["BF16", "F16", "F32"]
     shape: tuple[int, ...]
     data_offsets: tuple[int, int]
@@ -117,6 +134,8 @@ class Tensor(BaseModel):
 
 @dataclass(frozen=True)
 class Settings:
+    """A checkpoint without its weights. `conversation` is WebLLM's `conv_template`."""
+
     config: LlamaConfig
     conversation: dict[str, Any]
 

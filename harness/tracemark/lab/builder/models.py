@@ -30,6 +30,8 @@ STEERING_PREFILL_CHUNK = 2048
 
 
 def ensure_steering_model() -> Path:
+    """The folder of the steering model, which is built into the cache on first use."""
+
     def build(folder: Path) -> None:
         with TemporaryDirectory() as name:
             steering.write_random_checkpoint(source := Path(name))

@@ -50,6 +50,7 @@ WEBLLM_IMPORTS = {
 
 
 def digest(settings: object, files: Iterable[Path] = ()) -> str:
+    """A short hash of `settings` and the contents of `files`, to name a folder of the cache."""
     parts = [repr(settings).encode(), *(file.read_bytes() for file in sorted(files))]
     return hashlib.sha256(b"\0".join(parts)).hexdigest()[:12]
 

@@ -17,19 +17,24 @@ TILE = 16
 
 @dataclass(frozen=True)
 class Matrix:
+    """The size of a weight matrix, and how its values are packed into 32-bit words."""
+
     inputs: int
     outputs: int
     bfloat16: bool
 
     @property
     def per_word(self) -> int:
+        """How many weights a word holds."""
         return 2 if self.bfloat16 else 1
 
     @property
     def stored(self) -> tuple[int, int, int]:
+        """The buffer's shape: tiles, inputs and words. The last tile is padded."""
         return (-(-self.outputs // TILE), self.inputs, TILE // self.per_word)
 
     def unpack(self, word: Expr, half: Expr) -> Expr:
+        """A weight as float32. Of two bfloat16 values, `half` 0 is the one in the low bits."""
         if self.bfloat16:
             word = T.Select(half == 0, word << T.uint32(16), word & T.uint32(0xFFFF0000))
         return T.reinterpret(F32, word)

@@ -16,7 +16,7 @@ TINY_MATRIX = 2**15  # Below this many weights, a second kernel takes longer to 
 
 
 class Module(nn.Module):  # type: ignore[misc]  # TVM ships no types.
-    pass
+    """TVM's module, as a base class that mypy accepts."""
 
 
 @cache
@@ -30,17 +30,22 @@ def _run(kernel: Kernel, name: str, inputs: list[Expr], out: list[Expr], dtype: 
 
 
 class Linear(Module):
+    """A weight matrix with no bias."""
+
     def __init__(self, inputs: int, outputs: int, shape: Shape) -> None:
         self.matrix = dense.Matrix(inputs, outputs, shape.bfloat16)
         self.weight = nn.Parameter(self.matrix.stored, U32)
 
     def project(self, x: Expr) -> Expr:
+        """`x @ weightsᵀ`."""
         return self._apply(dense.product, x, self.matrix.outputs)
 
     def add_onto(self, base: Expr, x: Expr) -> Expr:
+        """`base + x @ weightsᵀ`."""
         return self._apply(dense.residual_product, x, self.matrix.outputs, base)
 
     def gate(self, x: Expr) -> Expr:
+        """`silu(gate) * up`, for a matrix whose outputs alternate between the two."""
         return self._apply(dense.gated_product, x, self.matrix.outputs // 2)
 
     def _apply(self, make: Callable[..., Kernel], x: Expr, width: int, *extra: Expr) -> Expr:
@@ -51,16 +56,21 @@ class Linear(Module):
 
 
 class Norm(Module):
+    """RMS normalisation with learned gains."""
+
     def __init__(self, shape: Shape) -> None:
         self.settings = (shape.hidden, shape.norm_epsilon)
         self.weight = nn.Parameter((shape.hidden,), F32)
 
     def forward(self, x: Expr, last_only: bool = False) -> Expr:
+        """Normalise each token of `x`, or only its last."""
         out = [1, 1 if last_only else x.shape[1], x.shape[2]]
         return _run(_kernel(dense.rms_norm, *self.settings), "norm", [x, self.weight], out)
 
 
 class Layer(Module):
+    """A transformer block: attention and a gated MLP, each added onto its input."""
+
     def __init__(self, shape: Shape) -> None:
         self.shape = shape
         self.fused_heads = shape.heads + 2 * shape.kv_heads
@@ -72,6 +82,7 @@ class Layer(Module):
         self.down = Linear(shape.intermediate, shape.hidden, shape)
 
     def forward(self, x: Expr, kv: Expr, index: int) -> Expr:
+        """The block's output. Its keys and values go into layer `index` of the cache `kv`."""
         tokens, heads, size = x.shape[1], self.shape.heads, self.shape.head_size
         qkv = self.qkv.project(self.attention_norm(x))
         attended = kv.attention_with_fused_qkv(
@@ -82,6 +93,8 @@ class Layer(Module):
 
 
 class Llama(Module):
+    """The whole model. WebLLM calls the methods in `signatures` by their names."""
+
     def __init__(self, shape: Shape) -> None:
         self.shape = shape
         self.embedding = Linear(shape.hidden, shape.vocabulary, shape)
@@ -91,10 +104,12 @@ class Llama(Module):
             self.head = Linear(shape.hidden, shape.vocabulary, shape)
 
     def embed(self, ids: Expr) -> Expr:
+        """The embedding of each token id."""
         kernel = dense.lookup(self.embedding.matrix)
         return _run(kernel, "lookup", [ids, self.embedding.weight], [*ids.shape, self.shape.hidden])
 
     def prefill(self, x: Expr, kv: Expr) -> tuple[Expr, Expr]:
+        """Add the embeddings `x` to the cache. Gives the last token's logits, and the cache."""
         for index, layer in enumerate(self.layers):
             x = layer(x, kv, index)
         head = self.embedding if self.shape.tied_embeddings else self.head
@@ -105,9 +120,11 @@ class Llama(Module):
     def create_tir_paged_kv_cache(
         self, sequences: Expr, tokens: Expr, chunk: Expr, page: Expr, sliding: Expr
     ) -> Expr:
+        """An empty key-value cache with WebLLM's limits."""
         return kv_cache.create(self.shape, [sequences, tokens, chunk, page, sliding])
 
     def softmax_with_temperature(self, logits: Expr, temperature: Expr) -> Expr:
+        """The probability of each token."""
         kernel = sampling.softmax(self.shape.vocabulary)
         return _run(kernel, "softmax", [logits, temperature], logits.shape)
 
@@ -118,10 +135,12 @@ class Llama(Module):
     def sample_with_top_p(
         self, probabilities: Expr, order: Expr, uniform: Expr, rows: Expr, top_p: Expr
     ) -> Expr:
+        """A token id from the nucleus. WebLLM passes `order` and `rows`, which go unused."""
         kernel = sampling.top_p_sampler(self.shape.vocabulary)
         return _run(kernel, "sample", [probabilities, uniform, top_p], [1], I32)
 
     def signatures(self) -> dict[str, dict[str, object]]:
+        """The functions to export, with their arguments, as `export_tvm` takes them."""
         tensor, hidden, vocabulary = nn.spec.Tensor, self.shape.hidden, self.shape.vocabulary
         weighted = {"$": {"param_mode": "packed", "effect_mode": "none"}}
         bare = {"$": {"param_mode": "none", "effect_mode": "none"}}

@@ -9,6 +9,8 @@ LIMIT = 1e30  # Logits stay within ±LIMIT, since WGSL leaves infinities undefin
 
 
 def softmax(vocabulary: int) -> Kernel:
+    """`out = softmax(logits / temperature)`, in one thread."""
+
     @macro
     def thread(_: Expr, logits: Expr, temperature: Expr, out: Expr) -> None:
         peak = T.float32(-LIMIT)

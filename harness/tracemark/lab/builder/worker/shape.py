@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Shape:
+    """A Llama model's sizes and constants, and the most tokens that one prefill takes."""
+
     vocabulary: int
     hidden: int
     intermediate: int

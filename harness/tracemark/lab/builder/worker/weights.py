@@ -14,6 +14,7 @@ from .shape import Shape
 
 
 def write_shards(shape: Shape, files: list[Path], folder: Path) -> None:
+    """Write the tensors of the safetensors `files` into `folder`, as TVM's tensor cache."""
     parameters = (
         (f"{name}.weight", _tiled(tensor, shape) if tensor.ndim == 2 else tensor.astype(np.float32))
         for name, tensor in _parameters(shape, files)
