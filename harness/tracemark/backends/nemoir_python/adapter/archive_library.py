@@ -9,7 +9,7 @@ from enum import Enum
 from itertools import count
 from pathlib import Path
 from types import MappingProxyType, SimpleNamespace
-from typing import Any
+from typing import Any, cast
 from uuid import UUID
 
 import nemoir_runtime as runtime
@@ -31,7 +31,7 @@ _VALUES: dict[str, Callable[[Any], object]] = {
     "$tuple": tuple,
     "$path": Path,
     "$uuid": UUID,
-    "$enum": lambda value: next(iter(Enum("Choice", {"ONLY": value}))),
+    "$enum": lambda value: cast(Any, Enum("Choice", {"ONLY": value})).ONLY,
     "$object": lambda fields: make_dataclass("Record", fields)(**fields),
     "$error": lambda given: type(given[0], (Exception,), {})(given[1]),
     "$function": lambda result: lambda *_: _returned(result),
