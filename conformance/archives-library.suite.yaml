@@ -631,5 +631,7 @@ cases:
         - {call: [call, user.confirm, {}], returns: {result: true}}
         - {call: [call, $V, {}], each: {$V: [user.confirm, user.elicit]}, raises: ToolInvocationError}
         - {call: [call, $V, {}], each: {$V: [user.confirm, user.elicit]}, raises: TapedReplayError}
+        - {call: [taped_tools, [{capability: user.confirm, tool_name: approve}]]}
+        - {call: [get_by_name, approve], returns: {capability: user.confirm, inputs: []}}
         - {call: [taped_tools, []]}
         - {call: [get_by_name, taped-dummy], returns: null}

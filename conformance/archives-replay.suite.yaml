@@ -41,7 +41,7 @@ cases:
     tools:
       ask: {capability: user.elicit, always: a}
       read: {capability: browser.storage.read, always: {}}
-      write: {capability: browser.storage.write, always: {kept: &kept {deep: [1], flat: 2}}}
+      write: {capability: browser.storage.write, always: {kept: &kept {deep: [1], flat: 2, none: null}}}
     model:
       A: [{calls: [{tool: ask, args: {question: q}}]}, {output: {note: seen}}]
       B: [{output: {on: true}}]
@@ -91,7 +91,12 @@ cases:
         - {<<: *bad_workflow, set: {payload/manifest/$F/kind: x}, each: {$F: [stages/0/transitions/0/guard, stages/1/reads/0/ref, policies/0/condition]}}
         - {<<: *bad_workflow, set: {payload/manifest/stages/1/reads/0/ref: null}}
         - {<<: [*workflow, *diverges], set: {payload/manifest/policies/1/requires: []}}
-        - {<<: [*workflow, *diverges], remove: [payload/manifest/stages/2/writes/0/optional], set: {payload/manifest/stages/2/transitions: []}}
+        - {<<: [*workflow, *diverges], set: {payload/manifest/stages/2/transitions: []}}
+        - <<: [*workflow, *replays]
+          set:
+            payload/manifest/stages/1/transitions/0/guard:
+              {kind: eq, left: {kind: ref, ref: {kind: node_output, node: B, field: "on"}}, right: {kind: literal, type: bool, value: true}}
+        - {<<: [*workflow, *diverges], set: {payload/manifest/stages/2/transitions/0/priority: 5}}
         # It tells where the ledger and the run part.
         - {<<: *differs_once, where: {kind: policy_checked}, set: {$F: $V}, each: {$F: [metadata/denied, metadata/policy_kind, capability], $V: [other]}}
         - {<<: *differs_once, where: {kind: policy_checked}, remove: [metadata]}
@@ -109,13 +114,17 @@ cases:
         - {<<: [*snapshot, *differs_once], set: {stage_visit_id: s-9}}
         - {<<: [*snapshot, *replays], set: {payload/output/kept/deep/0: *marker}}
         - {<<: [*snapshot, *replays], set: {payload: 7}}
-        - {<<: [*fetched, *replays], remove: [payload/args]}
+        - {<<: [*snapshot, *differs_once], set: {payload/output/kept/none: $V}, each: {$V: [{}, []]}}
+        - {<<: *differs_once, entry: *sealed, where: {record_type: stage_snapshot}, set: {payload/output/note: [s, e, e, n]}}
+        - {<<: [*fetched, *replays], set: {payload/args: null}}
         - {<<: [*fetched, *differs_once], set: {payload/result/kept/flat: 3}}
         - {<<: [*fetched, *differs_once], set: {payload/result/kept: $V}, each: {$V: [7, []]}}
         # The length, the first place, two outputs that never came, and the ending.
         - {<<: *fetched, set: {payload/result: *marker}, renew: vault, report: &ends_in_d {matched: false, steps: 3, status: failed, divergences: 5}}
         - {<<: *verdict, set: {payload/outcome: denied}, renew: vault, report: *ends_in_d}
         - {<<: [*reply, *diverges], drop: true}
+        - {<<: [*reply, *replays], add: {payload/tool_calls: $V}, each: {$V: [null, 7]}}
+        - {<<: [*reply, *diverges], set: {payload/tool_calls/0/arguments: null}}
         - {entry: *sealed, where: {record_type: model_response, stage_visit_id: s-5}, drop: true, renew: vault, report: {matched: false, steps: 4, status: failed}}
         # A policy with no recorded verdict is evaluated.
         - {<<: [*verdict, *replays], set: {payload: $V}, each: {$V: [null, 7, {policy_ref: p-1, outcome: other}, {policy_ref: p-9, outcome: denied}]}}

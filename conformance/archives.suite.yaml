@@ -308,6 +308,7 @@ cases:
       changed:
         - {entry: manifest.json, set: {status: complete}, <<: *diverges}
         - {entry: *sealed, where: *snapshot, set: {payload/output/tags: $V}, each: {$V: [[a], [a, c], [a, b, c], ab, {}]}, <<: *diverges}
+        - {entry: *sealed, where: {payload: {outcome: denied}}, set: {payload/outcome: other}, renew: vault, report: {matched: true}}
         - {where: {kind: policy_denied}, set: {capability: user.confirm}, <<: *diverges}
         - {where: {kind: run_failed}, set: {stage_id: A}, renew: vault, report: {matched: true}}
         - {entry: *sealed, where: {record_type: tool_result}, remove: [payload/args], renew: vault, report: {matched: true}}

@@ -7,7 +7,7 @@ from typing import Any
 from tracemark._support.values import Json, JsonObject
 
 _FINDINGS = ("errors", "warnings", "divergences")
-_LINE = re.compile(r"events\.ndjson:(\d+)")
+_LINE = re.compile(r"events\.ndjson:(-?\d+)")
 
 
 def counted(report: JsonObject) -> JsonObject:
