@@ -266,6 +266,25 @@ cases:
     model: {A: [{output: {v: {$cycle: {a: 1}}}}]}
     expect: *refused
 
+  # An agent that is built by hand
+
+  - name: the round limit of an agent holds for a run with no options at all
+    covers: [run.defaults-apply]
+    workflow:
+      ir:
+        ir_version: "0.1"
+        kind: workflow_ir
+        source: {frontend: suite, file: none}
+        workflow: {id: W, entry: A, exits: [A], transition_semantics: {selection: first_match_by_priority, no_match: error_unless_exit}}
+        inputs: []
+        capabilities: [browser.storage.read]
+        policies: []
+        nodes: [{id: A, annotations: [], prompt: a, reads: [], writes: [], requires: [*reading], transitions: []}]
+    defaults: {max_tool_rounds: 1}
+    tools: *shelf
+    model: {A: [*call, *call]}
+    expect: {error: ModelOutputValidationError, calls: [{tool: peek}]}
+
   # A sink
 
   - name: a slow sink has each event before the run goes on

@@ -29,6 +29,26 @@ cases:
     model: {A: [{output: {x: 9.5}}, {output: {x: 2.5}}, {output: {x: 1.5}}, {output: {x: 0}}], End: [*done]}
     expect: {each: {transition_selected: [{priority: 2}, {priority: 9}, {priority: 10}, {priority: 11, to: End}]}}
 
+  - name: priority 2 comes before priority 10, although it is listed after it
+    covers: [transition.first-match]
+    workflow:
+      ir:
+        ir_version: "0.1"
+        kind: workflow_ir
+        source: {frontend: suite, file: none}
+        workflow: {id: W, entry: A, exits: [B, C], transition_semantics: {selection: first_match_by_priority, no_match: error_unless_exit}}
+        inputs: []
+        capabilities: []
+        policies: []
+        nodes:
+          - <<: &node {annotations: [], prompt: p, reads: [], writes: [], requires: [], transitions: []}
+            id: A
+            transitions: [{to: C, priority: 10, reason: r, guard: &always {kind: always}}, {to: B, priority: 2, reason: r, guard: *always}]
+          - {<<: *node, id: B}
+          - {<<: *node, id: C}
+    model: {A: [*done], B: [*done]}
+    expect: {path: [A, B]}
+
   - name: twelve denies are checked in source order, up to the last
     covers: [policy.deny.order]
     workflow: |

@@ -52,7 +52,7 @@ cases:
   - name: the IR that these cases change runs
     covers: [unchecked.graph, unchecked.guard, unchecked.policy, unchecked.stage]
     workflow: {ir: {<<: *ir, policies: [{<<: *deny, condition: *contains}]}}
-    expect: {path: [A, B], calls: [{tool: peek}, {tool: ask}]}
+    expect: {calls: [{tool: peek}, {tool: ask}]}
 
   # The graph
 

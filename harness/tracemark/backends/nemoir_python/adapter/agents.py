@@ -50,7 +50,7 @@ class Agent:
 
     def start(self, method: str, job: Fields, **more: object) -> Any:
         """Call `run` or `stream` with the job's inputs and options."""
-        reasoning = job.get("provider", job.get("host_code", {})).get("run_reasoning")
+        reasoning = (job.get("provider") or job.get("host_code") or {}).get("run_reasoning")
         options = _run_options(job["options"], metadata=job.get("metadata"), reasoning=reasoning)
         # The typed input has no way to leave a field out. The runtime takes None for absent.
         inputs = {given["id"]: job["inputs"].get(given["id"]) for given in self._ir["inputs"]}
