@@ -104,7 +104,11 @@ class Judge:
 
         def on_mutant(trial: Trial, seconds: float) -> Verdict:
             backends[trial.backend].limit(seconds)
-            return verdict_of(trial.case, backends[trial.backend])
+            try:
+                return verdict_of(trial.case, backends[trial.backend])
+            except Exception as error:  # The gate would end with it, and so be red.
+                print(f"    the harness raised {error!r} in {trial.case.id}", flush=True)
+                return "error", frozenset()
 
         def confirmed(trial: Trial, *, needs_control: bool) -> Trial | None:
             seconds: float | None = trial.seconds

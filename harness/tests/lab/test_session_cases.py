@@ -1,6 +1,7 @@
 """The session case's format, and that its probes catch a runtime that is wrong."""
 
 import shutil
+from unittest.mock import AsyncMock
 
 import pytest
 
@@ -11,6 +12,7 @@ from tracemark._support.settings import Settings
 from tracemark.backends.registry import open_backend
 from tracemark.errors import InputError
 from tracemark.kinds.session.stated_sizes import states_only
+from tracemark.lab.page import PageError
 
 
 def load(tmp_path, steps):
@@ -122,10 +124,13 @@ def test_a_case_past_its_time_is_a_timeout(tmp_path):
         backend.close()
 
 
-def test_an_answer_of_the_wrong_form_is_no_expected_failure(leaky, tmp_path, monkeypatch):
-    async def catalog():
-        return None
-
-    monkeypatch.setattr(leaky._driver, "catalog", catalog)
+@pytest.mark.parametrize(
+    ("member", "error", "verdict"),
+    [("catalog", KeyError("modelId"), "protocol-error"), ("open", PageError("no"), "crash")],
+)
+def test_a_broken_runtime_is_no_expected_failure(
+    leaky, tmp_path, monkeypatch, member, error, verdict
+):
+    monkeypatch.setattr(leaky._driver, member, AsyncMock(side_effect=error))
     case = load(tmp_path, "      - {catalog: true, expect: {ok: false}}\n")
-    assert tracemark.run_case(case, leaky).verdict == "protocol-error"
+    assert tracemark.run_case(case, leaky).verdict == verdict

@@ -17,7 +17,7 @@ from tracemark.kinds.session.model_files import ServedModels
 from tracemark.kinds.session.runner import SessionRun
 from tracemark.kinds.session.steps import CaseModel, Step
 from tracemark.lab.builder import ensure_steering_model
-from tracemark.lab.page import BrowserGoneError, LabPage, open_page
+from tracemark.lab.page import BrowserGoneError, LabPage, PageError, open_page
 from tracemark.protocol.job_bodies import SessionJob
 from tracemark.protocol.jobs import BackendInfo, Job, Outcome
 from tracemark.suite.script import ScriptPlayer
@@ -76,6 +76,8 @@ class SessionBackend:
         except (BrowserGoneError, Error) as error:
             self.close()
             raise BackendFault("crash", str(error)) from None
+        except PageError as error:
+            raise BackendFault("crash", f"the session did not open: {error}") from None
         except (LookupError, TypeError, AttributeError) as error:
             # No failure of the step, which a case might expect.
             cause = f"an answer of the runtime does not have its documented form: {error!r}"
