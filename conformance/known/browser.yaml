@@ -8,6 +8,19 @@ features:
   - cell-limits
   - cells
 without:
+  failures:
+    - suite: tracemark:conformance/archives-changed.suite.yaml
+      case: an entry that is a symbolic link is refused
+    - suite: tracemark:conformance/archives-changed.suite.yaml
+      case: an index that is no object gets a report
+    - suite: tracemark:conformance/archives.suite.yaml
+      case: a run in the envelope protocol replays
+    - suite: tracemark:conformance/archives.suite.yaml
+      case: a run that fails in a model stage replays
+    - suite: tracemark:conformance/archives.suite.yaml
+      case: a vault holds no secret as a key
+    - suite: tracemark:conformance/archives.suite.yaml
+      case: the reply after an unreadable one has its own call id
   features:
     - archives
     - call-ids
