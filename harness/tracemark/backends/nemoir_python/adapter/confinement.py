@@ -30,6 +30,9 @@ allowed = _Allowed()
 def confine() -> None:
     """For the rest of the process. It stops mistakes, and is no sandbox for a hostile runtime."""
     set_variables({})
+    # No case uses TLS, and each new HTTP client would load a whole bundle of certificates.
+    os.environ.pop("SSL_CERT_FILE", None)
+    os.environ["SSL_CERT_DIR"] = os.devnull
     sys.addaudithook(_refuse)
 
 

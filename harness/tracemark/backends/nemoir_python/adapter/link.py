@@ -30,7 +30,8 @@ class _IdleSelector(selectors.SelectSelector):
     def __init__(self) -> None:
         super().__init__()
         self.waiting: deque[asyncio.Future[None]] = deque()
-        # A wait of up to `skippable` seconds takes none, and is added to the loop's clock.
+        # Waits of `skippable` seconds in all take none, and are added to the loop's clock. It is a
+        # total, since a library's own timers may be left from an earlier job.
         self.skippable = self.skipped = 0.0
 
     def select(self, timeout: float | None = None) -> list[tuple[selectors.SelectorKey, int]]:
@@ -39,7 +40,8 @@ class _IdleSelector(selectors.SelectSelector):
                 waiter.set_result(None)
                 timeout = 0
         if timeout and timeout <= self.skippable:
-            self.skipped, timeout = self.skipped + timeout, 0
+            self.skipped, self.skippable = self.skipped + timeout, self.skippable - timeout
+            timeout = 0
         return super().select(timeout)
 
 
