@@ -36,7 +36,7 @@ def parse_options() -> argparse.Namespace:
     add = parser.add_argument
     add("runtime", choices=["python", "web"])
     add("--mutants", type=int, default=300, help="the size of the sample; 0 for coverage alone")
-    add("--seed", type=int, default=1)
+    add("--seed", type=int, default=2027)
     add("--module", nargs="+", metavar="NAME[:FIRST-LAST]", help="only these, such as trace:1-400")
     add("--suite", nargs="+", metavar="TEXT", help="only suite files whose path holds one of these")
     add("--no-browser", action="store_true", help="leave out the session cases")
