@@ -1,6 +1,8 @@
 """The notation of archive cases, and that their checks can fail."""
 
 from contextlib import closing
+from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -70,12 +72,36 @@ def test_an_unsound_report_is_told(report, fault):
         ({"call": "$V", "each": {"$V": [["begin"]]}}, "unknown function 'begin'"),
         ({"call": "begin_run"}, "`call` is a list"),
         ({"call": ["begin_run"], "raises": True, "returns": 1}, "returns nothing"),
-        ({"call": ["recorder", {"$repeat": ["a", 10**9]}]}, "`\\$repeat` takes"),
+        ({"call": ["recorder", {"$repeat": ["a", -1]}]}, "`\\$repeat` takes"),
+        ({"call": ["recorder", {"$repeat": [{"$repeat": ["a", 999]}, 999]}]}, "makes over 100,000"),
+        ({"call": ""}, "`call` is a list"),
+        ({"call": "", "each": {"$V": [1]}}, "`call` is a list"),
     ],
 )
 def test_a_call_that_cannot_be_judged_is_bad_input(call, cause):
     with pytest.raises(InputError, match=cause):
         case(library=[call])
+
+
+@pytest.mark.parametrize(
+    ("expect", "cause"),
+    [
+        ({"unrecorded": True, "library": [{"call": ["begin_run"]}]}, "no archive for `library`"),
+        ({"changed": [{"text": "", "set": {"a": 1}, "report": {"ok": False}}]}, "only one of"),
+    ],
+)
+def test_a_key_that_would_be_ignored_is_bad_input(expect, cause):
+    with pytest.raises(InputError, match=cause):
+        case(**expect)
+
+
+def test_the_library_is_called_where_the_first_mode_cannot_run_the_case(web):
+    info = web.start()
+    first, *others = info.modes
+    lacking = replace(info, modes=(replace(first, lacks=frozenset({"archives"})), *others))
+    backend = SimpleNamespace(start=lambda: lacking, run=web.run)
+    wrong = case(library=[{"call": ["parse_json_strict", "1"], "returns": 2}])
+    assert run_case(wrong, backend).fails == ["library[0]: expected 2, got 1"]
 
 
 def test_a_wrong_result_names_its_row(web):

@@ -31,6 +31,16 @@ from tracemark.suite.script import Script, ScriptPlayer
 
 _FILE = "run.nemotrace"
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError)
+_OF_AN_ARCHIVE = {
+    "ledger",
+    "vault",
+    "documents",
+    "hides",
+    "vault_hides",
+    "report",
+    "changed",
+    "library",
+}
 # The trace ids, salts and nonces of this process's archives. None may come twice.
 _used: set[str] = set()
 
@@ -169,6 +179,9 @@ class ArchiveCase(WorkflowCase):
         if self.other_run:
             raise self.origin.error("`archive` does not go with `other_run`", "other_run")
         wanted = self.expect
+        if wanted.unrecorded and (idle := [key for key in wanted.stated if key in _OF_AN_ARCHIVE]):
+            cause = f"with `unrecorded` there is no archive for `{idle[0]}` to check"
+            raise self.origin.error(cause, "expect", idle[0])
         reads_vault = wanted.vault or wanted.vault_hides
         needs_vault = reads_vault or any(change.renew == "vault" for change in wanted.changed)
         if needs_vault and not self.archive.vault_passphrase:
@@ -188,7 +201,8 @@ class ArchiveCase(WorkflowCase):
             file = Path(made).resolve() / _FILE
             recording = self.archive.model_dump() | {"file": str(file)}
             body = job.body | {"archive": recording, "folder": str(file.parent)}
-            script, earlier = cast(Plan, self.plan_for(driver.backend)).script, b""
+            plan = cast(Plan, self.plan_for(driver.backend))
+            script, earlier = plan.script, b""
             if self.archive.given_to == "agent" and "reuse" in driver.backend.features:
                 driver.run(replace(job, body=body), script.player())
                 earlier = file.read_bytes() if file.is_file() else b""
@@ -205,7 +219,7 @@ class ArchiveCase(WorkflowCase):
                         outcome.faults.append("it is that of the agent's earlier run")
                     self._examine(file, outcome, driver)
                 # How the run was started bears neither on the library nor on a changed copy.
-                if outcome.archive and driver.mode == driver.backend.modes[0]:
+                if outcome.archive and driver.mode == plan.modes[0]:
                     self._try_changes(file, outcome.archive.entries, outcome, driver)
                     self._call_library(file.parent, job, outcome, driver)
             except _MALFORMED as error:

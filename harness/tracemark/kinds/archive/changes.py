@@ -6,9 +6,9 @@ from copy import deepcopy
 from functools import reduce
 from operator import getitem
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from tracemark._support import nemotrace
 from tracemark._support.nemotrace import EVENTS, INTEGRITY, SUMMARY, VAULT, Entries
@@ -38,6 +38,13 @@ class Change(Row):
     container: Flaw | None = Field(None, description="What is wrong with the ZIP file itself.")
     passphrase: str | None = Field(None, description="Replay the copy with it; null: only verify.")
     report: JsonObject = Field(min_length=1, description="Parts of the runtime's report.")
+
+    @model_validator(mode="after")
+    def _ignores_no_key(self) -> Self:
+        edits = bool(self.set or self.remove or self.add)
+        if sum((edits, self.drop, self.text is not None)) > 1:
+            raise ValueError("give only one of `text`, `drop`, and `set`, `add` or `remove`")
+        return self
 
     def write(self, file: Path, entries: Entries, passphrase: str | None) -> Entries:
         """Write the changed copy. Raises `LookupError` if its entry, record or path is absent."""

@@ -28,10 +28,13 @@ class Call(Row):
 
     @model_validator(mode="after")
     def _can_be_judged(self) -> Self:
-        known, name = get_args(ArchiveFunction), str(self.call[0])
-        if isinstance(self.call, str) and not self.each:
+        if self.each:
+            # Each of its rows is checked.
+            return self
+        if isinstance(self.call, str):
             raise ValueError("`call` is a list of a function's name and its arguments")
-        if name not in known and not self.each:
+        known, name = get_args(ArchiveFunction), str(self.call[0])
+        if name not in known:
             raise ValueError(f"unknown function {name!r}; {did_you_mean(name, known)}")
         if self.raises and self.gives("returns"):
             raise ValueError("a call that raises returns nothing")

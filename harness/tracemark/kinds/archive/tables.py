@@ -1,5 +1,6 @@
 """The notation of archive cases: rows that stand for several, long values, and loose matches."""
 
+import json
 from collections.abc import Iterator, Mapping
 from itertools import product
 from math import prod
@@ -13,7 +14,7 @@ from tracemark.suite.patterns import Difference, holds_text, missing_part
 
 ABSENT = "$absent"
 MAX_ROWS = 256
-MAX_REPEATS = 10_000
+MAX_REPEATED_CHARACTERS = 100_000
 
 
 class Row(SuiteModel):
@@ -62,14 +63,18 @@ def spelled_out(value: Any, names: Mapping[str, Json]) -> Any:
     keys = sorted(value, key=names.__contains__)
     whole = {spelled_out(key, names): spelled_out(value[key], names) for key in keys}
     match whole:
-        case {"$repeat": [str() | list() as part, int(times)]} if times <= MAX_REPEATS:
+        case {"$repeat": [str() | list() as part, int(times)]} if times >= 0:
+            # By size and not by count, since one `$repeat` may hold another.
+            size = len(part if isinstance(part, str) else json.dumps(part))
+            if max(size, 1) * times > MAX_REPEATED_CHARACTERS:
+                raise ValueError(f"`$repeat` makes over {MAX_REPEATED_CHARACTERS:,} characters")
             return part * times
         case {"$nested": [inner, int(depth), str(key)]} if depth < MAX_DEPTH:
             for _ in range(depth):
                 inner = {key: inner} if key else [inner]
             return inner
         case {"$repeat": _}:
-            raise ValueError(f"`$repeat` takes text or a list, and a count up to {MAX_REPEATS:,}")
+            raise ValueError("`$repeat` takes text or a list, and a count")
         case {"$nested": _}:
             raise ValueError(f"`$nested` takes a value, a depth under {MAX_DEPTH}, and a key")
     return whole
