@@ -28,5 +28,7 @@ function capability(name: string) {
 
 function isRuntimeError(name: string): boolean {
   const kind = { ...runtime }[name as "NemoIRRuntimeError"];
-  return new kind("made up") instanceof runtime.NemoIRRuntimeError;
+  const base = runtime.NemoIRRuntimeError;
+  // A case names the export, so nothing but an error is constructed.
+  return (kind === base || kind.prototype instanceof base) && new kind("made up") instanceof base;
 }

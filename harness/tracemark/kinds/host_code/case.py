@@ -1,16 +1,29 @@
 """A workflow case with a user's own adapter, executor, sink or values."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, Literal
 
 from pydantic import Field
 
+from tracemark._support.values import show
+from tracemark.errors import did_you_mean
 from tracemark.kinds.workflow.case import WorkflowCase
 from tracemark.protocol.exchange import ActionProtocol
 from tracemark.protocol.jobs import Job, Outcome
 from tracemark.suite.case import Driver
 from tracemark.suite.model import SuiteModel
 from tracemark.suite.script import ScriptPlayer
+
+_LANGUAGE_ERRORS = ("lookup", "type", "timeout", "io", "custom", "bare")
+
+
+def _raised_in(value: object) -> Iterator[object]:
+    if isinstance(value, dict) and list(value) == ["$raise"]:
+        yield value["$raise"]
+    elif isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _raised_in(part)
 
 
 class HostCode(SuiteModel):
@@ -34,6 +47,12 @@ class HostCodeCase(WorkflowCase):
         for key in ("other_run", "adapters"):
             if getattr(self, key):
                 raise self.origin.error(f"`host_code` does not go with `{key}`", key)
+        known = [*_LANGUAGE_ERRORS, *self.kind.errors]
+        # A misspelt class would raise too, and so pass for the error that the case expects.
+        for name in _raised_in(self.origin.raw):
+            if name not in known:
+                hint = did_you_mean(str(name), known)
+                raise self.origin.error(f"`$raise` knows no error {show(name)}", hint=hint)
 
     def uses(self, protocol: ActionProtocol) -> set[str]:
         return super().uses(protocol) | {"workflows"}
