@@ -20,7 +20,7 @@ definitions:
 
 cases:
   - name: no changed copy of a vault opens or replays as if it were whole
-    covers: [archive.changed, archive.replays, archive.findings]
+    covers: [archive.changed, archive.findings]
     archive: {profile: replay, vault_passphrase: "cafe\u0301 au lait"}
     every_mode: false
     options: {protocol: native}
