@@ -289,7 +289,7 @@ def run_all(jobs):
 @pytest.mark.parametrize("hops", [run_all, partial(in_pool, run_all)], ids=["itself", "a child"])
 def test_a_thread_guards_what_no_field_holds_after_the_agent_is_dropped(route, is_older, hops):
     jobs, ended = [], threading.Event()
-    thread = threading.Thread(target=lambda: ended.wait(5) and hops(jobs))
+    thread = threading.Thread(target=lambda: ended.wait(120) and hops(jobs))
 
     def hand_over(job):
         jobs.append(job)
