@@ -52,7 +52,7 @@ cases:
       changed:
         # The vault's description.
         - {entry: *meta, set: {$F: other}, each: {$F: [format, codec, passphrase/normalization, passphrase/encoding, kdf/name, cipher/name, cipher/tag_placement]}, report: *locked}
-        - {entry: *meta, set: {$F: other}, each: {$F: [plaintext/compression, plaintext/encoding, plaintext/media_type, aad/format, aad/trace_id, aad/events_sha256]}, report: *locked}
+        - {entry: *meta, set: {$F: other}, each: {$F: [plaintext/compression, plaintext/encoding, plaintext/media_type, aad/format, aad/trace_id, aad/events_sha256, aad/manifest_sha256, aad/workflow_graph_sha256]}, report: *locked}
         - {entry: *meta, set: {$F: 64}, each: {$F: [kdf/iterations, kdf/derived_key_bits, cipher/tag_length_bits]}, report: *locked}
         - {entry: *meta, set: {$F: $V}, each: {$F: [kdf/salt_base64url, cipher/nonce_base64url], $V: [AAAA, A]}, report: *locked}
         - {entry: *meta, set: {cipher/nonce_base64url: AAAAAAAAAAAAAAAA}, report: *locked}
@@ -88,6 +88,7 @@ cases:
         - {<<: *bad_workflow, set: {payload/manifest/stages/0/execution: $V}, each: {$V: [7, [7]]}}
         - {<<: *bad_workflow, set: {payload/manifest/$F: 7}, each: {$F: [workflow_id, entry_stage_id, stages]}}
         - {<<: *bad_workflow, set: {payload/manifest/exit_stage_ids: E}}
+        - {<<: *bad_workflow, set: {payload/manifest/stages/4/requires: user.elicit}}
         - {<<: *bad_workflow, set: {payload/manifest/$F/kind: x}, each: {$F: [stages/0/transitions/0/guard, stages/1/reads/0/ref, policies/0/condition]}}
         - {<<: *bad_workflow, set: {payload/manifest/stages/1/reads/0/ref: null}}
         - {<<: [*workflow, *diverges], set: {payload/manifest/policies/1/requires: []}}
@@ -103,6 +104,7 @@ cases:
         - {<<: *differs_once, where: {kind: transition_selected}, set: {transition_to: C}}
         - {<<: *differs_once, where: {kind: $V}, set: {capability: user.confirm}, each: {$V: [tool_call_started, tool_call_completed]}}
         - {<<: *differs_once, where: {kind: stage_started}, set: {stage_id: E}}
+        - {<<: *differs_once, where: {kind: run_started}, set: {kind: run_completed}}
         - {<<: *differs_once, where: {kind: run_completed}, drop: true}
         - {<<: *differs_once, entry: *manifest, set: {status: failed}}
         - {<<: *replays, where: {kind: $V}, set: {stage_id: A}, each: {$V: [run_started, run_completed]}}

@@ -225,7 +225,7 @@ cases:
   # The vault
 
   - name: a vault holds the run and replays
-    covers: [archive.vault, archive.replays, archive.secrets]
+    covers: [archive.vault, archive.replays, archive.secrets, archive.changed]
     every_mode: false
     archive: *vault
     adapters: {stages: {Tell: unstreamed}}
@@ -246,6 +246,10 @@ cases:
         - {record_type: policy_evaluation, stage_visit_id: s-3, payload: {policy_ref: p-1, outcome: allowed, bound: {url: open-shelf}}}
         - {record_type: policy_evaluation, payload: {policy_ref: p-2, outcome: allowed}}
         - {record_type: full_workflow_ir}
+      # A failed call and a retry need their evidence too.
+      changed:
+        - {where: {kind: tool_call_failed}, set: {tool_call_id: t-99}, <<: &unproven {renew: vault, report: {ok: false, semantic: failed, errors: 1}}}
+        - {where: {kind: model_retry}, set: {model_call_id: m-99}, <<: *unproven}
 
   - name: a vault holds no secret or credential, and the run replays without them
     covers: [archive.secrets, archive.replays]
@@ -281,7 +285,7 @@ cases:
       vault: [{record_type: model_response, payload: {reasoning: kept-reasoning}}]
 
   - name: a refused approval replays as a failed run
-    covers: [archive.replays, archive.vault]
+    covers: [archive.replays, archive.vault, archive.unservable]
     every_mode: false
     archive: *vault
     workflow: |
@@ -312,6 +316,23 @@ cases:
         - {where: {kind: policy_denied}, set: {capability: user.confirm}, <<: *diverges}
         - {where: {kind: run_failed}, set: {stage_id: A}, renew: vault, report: {matched: true}}
         - {entry: *sealed, where: {record_type: tool_result}, remove: [payload/args], renew: vault, report: {matched: true}}
+        # With A requiring its capability too, B's taped tool gives `tags` as a list and `note` as text.
+        - &shared
+          <<: &in_workflow {entry: *sealed, where: {record_type: full_workflow_ir}, renew: vault}
+          set: {payload/manifest/stages/0/requires: [http.fetch, user.elicit], payload/manifest/stages/1/writes: [$V]}
+          each: {$V: [{name: note, type: path, optional: false}, &may_count {name: tags, type: number, optional: true}]}
+          report: {raised: $absent}
+        - <<: *shared
+          each: {$V: [{name: tags, type: path, optional: false}, &counts {name: note, type: number, optional: false}]}
+          report: &unservable {raised: {$contains: Error}}
+        # With B requiring none, the tool gives A's outputs alone, or nothing.
+        - <<: *in_workflow
+          set: {payload/manifest/stages/0/requires: $V, payload/manifest/stages/1/requires: [], payload/manifest/stages/1/writes: [{<<: *counts, name: n}]}
+          each: {$V: [[http.fetch, user.elicit], [user.elicit]]}
+          report: *unservable
+        - {<<: *in_workflow, set: {payload/manifest/stages/1/requires: [], payload/manifest/stages/1/writes: [*may_count]}, report: {steps: 1, status: failed}}
+        # The stages name their capabilities too.
+        - {<<: *in_workflow, set: {payload/manifest/capabilities: [user.confirm]}, report: {matched: true}}
 
   - name: a run that fails in a model stage replays
     covers: [archive.replays]
@@ -320,6 +341,17 @@ cases:
     archive: *vault
     model: {A: [{text: not-json, times: 4}]}
     expect: {error: ModelOutputValidationError, report: {matched: true, status: failed}}
+
+  - name: a run whose tool only fails replays
+    covers: [archive.replays]
+    every_mode: false
+    archive: *vault
+    workflow: |
+      workflow W { stage A { prompt: "a" requires: user.elicit } }
+    inputs: {}
+    tools: {ask: {capability: user.elicit, results: [{error: keeper-away}]}}
+    model: {A: [{calls: [*question]}, {output: {}}]}
+    expect: {report: {matched: true}}
 
   - name: a run in the envelope protocol replays
     covers: [archive.replays]

@@ -163,3 +163,53 @@ cases:
         - text: "Here it is:\n{\"args\": {\"key\": \"} \\\" }} {\\\\\"}, \"tool\": \"peek\", \"kind\": \"tool_call\"}\nThat is all."
         - *done
     expect: {calls: [{tool: peek, args: {key: '} " }} {\'}}]}
+
+  # Where nothing is required, only the check of the shape stands between these and an empty answer.
+
+  - name: a reply or an output that is no object is retried, though no field is required
+    covers: [repair.no-object]
+    workflow: |
+      workflow W { stage A { prompt: "a" output: { v: string? } } }
+    options: {max_model_retries: 6}
+    model:
+      A:
+        - text: "[]"
+        - text: "7"
+        - text: "null"
+        - &final_list {text: '{"kind": "final", "output": []}'}
+        - &final_number {text: '{"kind": "final", "output": 7}'}
+        - &final_null {text: '{"kind": "final", "output": null}'}
+        - output: {v: whole}
+    expect: {output: {v: whole}}
+
+  - name: an envelope whose output is no object is retried, though no field is required
+    covers: [protocol.envelope.malformed]
+    workflow: &optional_with_tool |
+      workflow W { stage A { prompt: "a" requires: browser.storage.read output: { v: json? } } }
+    options: {protocol: envelope, max_model_retries: 4}
+    tools: {peek: *reading}
+    model: {A: [{text: "null"}, *final_list, *final_number, *final_null, {output: {v: whole}}]}
+    expect: {output: {v: whole}, calls: []}
+
+  - name: an object after prose may lack its last brace
+    covers: [repair.surroundings]
+    needs: [repair]
+    workflow: *any_value
+    model: {A: [{text: "Here it is:\n{\"v\": \"whole\""}]}
+    expect: {output: {v: whole}}
+
+  - name: an envelope after prose may lack its last brace
+    covers: [repair.surroundings]
+    needs: [repair]
+    workflow: *optional_with_tool
+    options: {protocol: envelope}
+    tools: {peek: *reading}
+    model: {A: [{text: "Here it is:\n{\"kind\": \"final\", \"output\": {\"v\": \"whole\"}"}]}
+    expect: {output: {v: whole}}
+
+  - name: null for the arguments of a call is a bad reply
+    covers: [protocol.envelope.malformed]
+    options: {protocol: envelope}
+    tools: {peek: *reading}
+    model: {A: [{text: '{"kind": "tool_call", "tool": "peek", "args": null}'}, *done]}
+    expect: {calls: [], each: {model_retry: [{category: stage_output}]}}

@@ -50,6 +50,9 @@ clauses:
   archive.tapes:
     text: The taped model and tools give what was recorded, in order, and fail where nothing was.
     basis: agreed
+  archive.unservable:
+    text: A replay raises an error if no taped tool can give a deterministic stage's required outputs, and else starts.
+    basis: agreed
   archive.call-ids:
     text: Each request of a model has its own id in the ledger, also after one that got no readable reply.
     basis: safety
