@@ -18,6 +18,8 @@ without:
     - suite: tracemark:conformance/archives.suite.yaml
       case: a run that fails in a model stage replays
     - suite: tracemark:conformance/archives.suite.yaml
+      case: a run whose tool only fails replays
+    - suite: tracemark:conformance/archives.suite.yaml
       case: a vault holds no secret as a key
     - suite: tracemark:conformance/archives.suite.yaml
       case: the reply after an unreadable one has its own call id

@@ -10,6 +10,8 @@ causes:
     earlier request. The failed call stays at the head of the recorder''s queue.'
   failed-stage-not-replayed: 'A run that fails in a model stage does not replay. Replies find their
     stage through the stage''s snapshot, which only a completed stage has.'
+  failed-tool-not-replayed: 'A run does not replay if the model called a tool that only failed. The
+    vault''s record of a failed call lacks the tool''s name, so the replay takes the tool for unknown.'
   secret-key-in-vault: 'A registered secret stays in the vault if it is the key of an object. The
     scanner reads only values.'
   result-not-serializable: "A result that holds itself, or on Python a date in a model stage, ends the run with an error of the

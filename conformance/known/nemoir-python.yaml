@@ -74,6 +74,11 @@ failures:
     cause: failed-stage-not-replayed
     fails:
       - 'report.matched: expected true, got false'
+  - suite: tracemark:conformance/archives.suite.yaml
+    case: a run whose tool only fails replays
+    cause: failed-tool-not-replayed
+    fails:
+      - 'report.matched: expected true, got false'
   - suite: tracemark:conformance/archives-library.suite.yaml
     case: plain text is not taken for a path in the working folder
     cause: text-taken-for-path

@@ -88,6 +88,11 @@ failures:
     fails:
       - 'report.matched: expected true, got false'
   - suite: tracemark:conformance/archives.suite.yaml
+    case: a run whose tool only fails replays
+    cause: failed-tool-not-replayed
+    fails:
+      - 'report.matched: expected true, got false'
+  - suite: tracemark:conformance/archives.suite.yaml
     case: a vault holds no secret as a key
     cause: secret-key-in-vault
     fails:
