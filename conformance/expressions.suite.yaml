@@ -480,6 +480,23 @@ cases:
         - *end
     expect: {calls: [{tool: peek, args: {key: pub/}}, {tool: peek, args: {key: pub/a}}]}
 
+  - name: starts_with neither trims nor folds case, and takes no pattern
+    covers: [expr.starts-with]
+    workflow: |
+      workflow W {
+        policy { deny browser.storage.read(key) if not key.starts_with("a.b") }
+        stage A { prompt: "a" requires: browser.storage.read }
+      }
+    tools: *shelf
+    model:
+      A:
+        - calls: [{tool: peek, args: {key: A.B/c}}]
+        - calls: [{tool: peek, args: {key: " a.b"}}]
+        - calls: [{tool: peek, args: {key: a-b}}]
+        - calls: [{tool: peek, args: {key: a.bC}}]
+        - *end
+    expect: {calls: [{tool: peek, args: {key: a.bC}}]}
+
   - name: in matches the first and the last item, and no part of one
     covers: [expr.in]
     workflow: |
@@ -493,8 +510,9 @@ cases:
         - calls: [{tool: peek, args: {key: one}}]
         - calls: [{tool: peek, args: {key: three}}]
         - calls: [{tool: peek, args: {key: tw}}]
+        - calls: [{tool: peek, args: {key: TWO}}]
         - *end
-    expect: {calls: [{tool: peek, args: {key: tw}}]}
+    expect: {calls: [{tool: peek, args: {key: tw}}, {tool: peek, args: {key: TWO}}]}
 
   - name: a name in the list stands for its value
     covers: [expr.in]

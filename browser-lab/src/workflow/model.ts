@@ -45,6 +45,8 @@ class Completion {
     const response = await this.webllm(false).complete(this.withDecodingOption());
     // An adapter may leave out what it does not have. A streamed reply gives it as empty.
     const { toolCalls, reasoning, ...rest } = this.finish(response);
+    // And where WebLLM's adapter gives null for no text, another may give the empty string.
+    if (!toolCalls?.length) rest.content ??= "";
     return { ...rest, ...(toolCalls?.length && { toolCalls }), ...(reasoning && { reasoning }) };
   }
 
@@ -88,12 +90,11 @@ class Completion {
       (tool) => tool.function as OfferedTool & { name: string },
     );
     run.stage = this.request.stageId;
-    const { messages, temperature, max_tokens, frequency_penalty, presence_penalty } = params;
     const schema = params.response_format?.schema;
     this.answer = await run.harness.ask("model", {
       stage: this.request.stageId,
       adapter: this.adapter,
-      messages,
+      messages: params.messages,
       tools: offered.map(({ name }) => name),
       tool_schemas: Object.fromEntries(
         offered.map(({ name, description = "", parameters = {} }) => [
@@ -102,13 +103,24 @@ class Completion {
         ]),
       ),
       output_schema: schema && JSON.parse(schema),
-      generation: { temperature, max_tokens, frequency_penalty, presence_penalty },
+      generation: this.generation(params, streamed),
     });
     const { text = "", stream = [], finish = "stop" } = this.answer;
     this.unsent = stream.filter((piece) => piece.text).reverse();
     if (!streamed || !this.unsent.length) run.abortIfAsked(this.answer);
     const said = stream.filter((piece) => piece.channel === "assistant").map(({ text }) => text);
     return engine.generate(params, stream.length ? said : [text], finish);
+  }
+
+  /** WebLLM's adapter has defaults of its own, so only a stream may rely on them. */
+  private generation(params: CompletionParams, streamed: boolean) {
+    const reaches = (option: string) => streamed || this.request.options[option] !== undefined;
+    return {
+      temperature: reaches("temperature") ? params.temperature : undefined,
+      max_tokens: reaches("maxTokens") ? params.max_tokens : undefined,
+      frequency_penalty: reaches("frequencyPenalty") ? params.frequency_penalty : undefined,
+      presence_penalty: reaches("presencePenalty") ? params.presence_penalty : undefined,
+    };
   }
 
   private async *reasoning(): AsyncGenerator<ModelStreamChunk> {
