@@ -157,7 +157,7 @@ cases:
 
   - name: IR whose sandboxed code is an optional output is refused
     covers: [web.sandbox-code-is-text]
-    expect: &refused {rejected: true}
+    expect: {rejected: web.sandbox-code-is-text}
     workflow:
       ir:
         <<: *ir
@@ -167,64 +167,64 @@ cases:
             reads: [{ref: &maybe {kind: node_output, node: A, field: maybe}, optional: true, origin: exec_arg}]
             execution: {<<: *sandbox, args: {code: {kind: ref, ref: *maybe}, input: *data}}
 
-  # These break a rule of every target too. None may get past the web's own checks by that.
+  # Most of these break a rule of every target first. None may get past the web's own checks by that.
 
   - name: IR whose stage requires a shell that it does not declare is refused
     covers: [web.no-host-capabilities]
-    expect: *refused
+    expect: {rejected: ir.capabilities-declared}
     workflow: {ir: {<<: *ir, nodes: [{<<: *A, requires: [{capability: os.shell}]}, *sandboxed]}}
 
   - name: IR whose stage runs a shell that it does not declare is refused
     covers: [web.no-host-capabilities]
-    expect: *refused
+    expect: {rejected: ir.capabilities-declared}
     workflow: {ir: {<<: *ir, nodes: [*A, {<<: *B, execution: {kind: tool, capability: os.shell, args: {command: *word}}}]}}
 
   - name: IR whose policy guards a shell that it does not declare is refused
     covers: [web.no-host-capabilities]
-    expect: *refused
+    expect: {rejected: ir.capabilities-declared}
     workflow: {ir: {<<: *ir, policies: [*approval, {<<: *approval, id: q, trigger: {capability: os.shell, bind: {}}}]}}
 
   - name: IR whose policy requires a shell that it does not declare is refused
     covers: [web.no-host-capabilities]
-    expect: *refused
+    expect: {rejected: ir.capabilities-declared}
     workflow: {ir: {<<: *ir, policies: [*approval, {id: q, kind: before, trigger: {capability: http.fetch, bind: {}}, requires: [{capability: os.shell}]}]}}
 
   - name: IR whose trusted code is missing is refused
     covers: [web.run-literal-code]
-    expect: *refused
+    expect: {rejected: exec.required-arguments}
     workflow: {ir: {<<: *ir, nodes: [*A, {<<: *B, requires: [{capability: browser.js.run}], execution: {kind: tool, capability: browser.js.run, args: {input: *data}}}]}}
 
   - name: IR whose trusted code is an object is refused
     covers: [web.run-literal-code]
-    expect: *refused
+    expect: {rejected: exec.json-literal-for-json}
     workflow: {ir: {<<: *ir, nodes: [*A, {<<: *B, requires: [{capability: browser.js.run}], execution: {kind: tool, capability: browser.js.run, args: {code: *data, input: *data}}}]}}
 
   - name: IR whose sandboxed code is missing is refused
     covers: [web.sandbox-code-is-text]
-    expect: *refused
+    expect: {rejected: exec.required-arguments}
     workflow: {ir: {<<: *ir, nodes: [*A, {<<: *sandboxed, execution: {<<: *sandbox, args: {input: *data}}}]}}
 
   - name: IR whose sandboxed code is an object is refused
     covers: [web.sandbox-code-is-text]
-    expect: *refused
+    expect: {rejected: exec.json-literal-for-json}
     workflow: {ir: {<<: *ir, nodes: [*A, {<<: *sandboxed, execution: {<<: *sandbox, args: {code: *data, input: *data}}}]}}
 
   - name: IR whose approval binds the input in place of the code is refused
     covers: [web.sandbox-approval]
-    expect: *refused
+    expect: {rejected: web.sandbox-approval}
     workflow: {ir: {<<: *ir, policies: [{<<: *approval, trigger: {<<: *code, bind: {code: {kind: arg, name: input}}}}]}}
 
   - name: IR whose approval is of the kind deny is refused
     covers: [web.sandbox-approval]
-    expect: *refused
+    expect: {rejected: ir.deny-shape}
     workflow: {ir: {<<: *ir, policies: [{<<: *approval, kind: deny}]}}
 
   - name: IR with a sandbox that does not declare the confirmation is refused
     covers: [web.sandbox-approval]
-    expect: *refused
+    expect: {rejected: ir.capabilities-declared}
     workflow: {ir: {<<: *ir, capabilities: [browser.js.sandbox]}}
 
   - name: IR with a second policy on the sandbox, which approves nothing is refused
     covers: [web.sandbox-approval]
-    expect: *refused
+    expect: {rejected: web.sandbox-approval}
     workflow: {ir: {<<: *ir, policies: [*approval, {<<: *approval, id: q, requires: [{capability: user.elicit}]}]}}
