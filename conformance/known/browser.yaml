@@ -23,6 +23,10 @@ without:
       case: a vault holds no secret as a key
     - suite: tracemark:conformance/archives.suite.yaml
       case: the reply after an unreadable one has its own call id
+    - suite: tracemark:conformance/host-code.suite.yaml
+      case: a list that stands twice in a result is no cycle
+    - suite: tracemark:conformance/host-code.suite.yaml
+      case: a result that holds itself is refused
   features:
     - archives
     - call-ids
