@@ -59,9 +59,7 @@ class HostCodeCase(WorkflowCase):
 
     def conduct(self, job: Job[Any], player: ScriptPlayer, driver: Driver) -> Outcome:
         body = job.body | {"host_code": self.host_code.model_dump()}
-        if not self.expect.cancelled:
-            body["never_cancelled"] = True
         # Some runtimes drop the agent's defaults once a run has any option.
         if "tool-context" in driver.backend.features and not self.defaults:
             body["metadata"] = {"ticket": 7}
-        return driver.run(replace(job, body=body), player)
+        return self._run_alone(replace(job, body=body), player, driver)

@@ -141,6 +141,9 @@ class WorkflowCase(Case):
             return Outcome("rejected", message=self.compiled.refusal, phase="compile")
         if self._other or (driver.mode.reuses_agent and self.expect.plays_script):
             return run_with_others(self, self._other or self, job, player, driver)
+        return self._run_alone(job, player, driver)
+
+    def _run_alone(self, job: Job[Any], player: ScriptPlayer, driver: Driver) -> Outcome:
         if not self.expect.cancelled and "interruptions" in driver.backend.features:
             job = replace(job, body=job.body | {"never_cancelled": True})
         return driver.run(job, player)
